@@ -1,0 +1,88 @@
+"""A checked Config from a TOML file, from overrides, or from both."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+from pydantic import ValidationError
+
+from slr_report.config.problems import explain
+from slr_report.config.settings import Config
+from slr_report.errors import ConfigError
+
+MAX_CONFIG_BYTES = 1_000_000
+STANDARD_INPUT = "-"
+
+
+def is_url(data: str) -> bool:
+    return bool(re.match(r"[a-z][a-z0-9+]+://", data, re.IGNORECASE))
+
+
+def is_config(source: str) -> bool:
+    return source.lower().endswith(".toml") and not is_url(source)
+
+
+def decoded(raw: bytes) -> charset_normalizer.CharsetMatch | None:
+    """The text in a file. With more encodings to choose from, small Windows files are often misread."""
+    return charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+
+
+def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
+    """`source` is a config, a data file or URL, or None when the caller already has the data."""
+    path = Path(source).expanduser() if source and is_config(source) else None
+    values = _read(path) if path else {"data": source}
+    given = {key: value for key, value in overrides.items() if value is not None}
+    if "data" in given:
+        values.pop("sql", None)
+    try:
+        config = Config.model_validate(values | given)
+    except ValidationError as error:
+        raise ConfigError((f"{path}: " if path else "") + explain(error)) from None
+    if config.data and config.sql:
+        raise ConfigError("The config has both data and [sql]. Keep one of them.")
+    if path and not (config.data or config.sql):
+        raise ConfigError(f'{path}: data is not set. Add data = "FILE" to the config, or pass --data FILE.')
+    return config
+
+
+def input_files(source: str | None, config: Config) -> list[Path]:
+    """Every file that a run reads, and so must never write."""
+    named = (source, config.data, config.style.logo, config.style.css)
+    return [Path(name).expanduser() for name in named if name and not is_url(str(name))]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_CONFIG_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"Cannot read the config {path}: {error.strerror}. Check the path.") from None
+    if len(raw) > MAX_CONFIG_BYTES:
+        raise ConfigError(f"{path} is over the 1 MB limit for a config. Is it the right file?")
+    if (text := decoded(raw)) is None:
+        raise ConfigError(f"{path} is not text. Save it as UTF-8.")
+    try:
+        values = tomllib.loads("\n".join(re.split(r"\r\n?", str(text))))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(
+            f'{path} is not valid TOML: {error}. Text needs straight quotes, as in response = "price", '
+            "each key may appear once, and a Windows path needs forward slashes."
+        ) from None
+    _anchor_paths(values, path.parent)
+    return values
+
+
+def _anchor_paths(values: dict[str, Any], folder: Path) -> None:
+    """Paths in a config are relative to it, wherever the command runs."""
+    style = values.get("style")
+    for table, key in ((values, "data"), (style, "logo"), (style, "css"), (style, "templates")):
+        name = table.get(key) if isinstance(table, dict) else None
+        if table and isinstance(name, str) and name != STANDARD_INPUT and not is_url(name):
+            table[key] = str(folder / os.path.expanduser(name))
+    sql = values.get("sql")
+    if isinstance(sql, dict) and (local := re.fullmatch(r"(sqlite:///)(?!file:|:memory:)(.+)", str(sql.get("url")))):
+        sql["url"] = local[1] + str(folder / local[2])

@@ -1,0 +1,191 @@
+"""The config's keys, with their types and defaults. docs/config.md describes each one."""
+
+import datetime as dt
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Section = Literal[
+    "summary", "data", "relationship", "model", "assumptions", "outliers", "inference", "interpretation",
+    "prediction", "reproduce",
+]  # fmt: skip
+Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
+Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
+QuestionId = Literal[
+    "variable_types", "roles", "data_format", "scatter", "sign_of_r", "assumed_model", "estimated_model",
+    "slope_from_r", "sums_of_squares", "r_squared", "random_sample", "independence", "linearity", "normality",
+    "equal_variance", "influential", "outliers", "hypotheses", "decision", "conclusion", "slope_interval",
+    "intercept_only", "slope", "intercept", "extrapolation", "residual", "out_of_scope", "prediction_interval",
+    "mean_interval",
+]  # fmt: skip
+
+
+def _as_text(value: Any) -> Any:
+    """Let `reference = 3` or `date = 2027-01-02` stand for the text that it spells."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    return str(value) if isinstance(value, int | float | dt.date) else value
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=10_000)]
+Name = Annotated[str, BeforeValidator(_as_text), Field(min_length=1, max_length=1000)]
+Formula = Annotated[str, Field(min_length=1, max_length=1000)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Positive = Annotated[Number, Field(gt=0)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+Value = bool | float | dt.datetime | dt.date | str
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Study(Settings):
+    observation: Name | None = None
+    population: Text | None = None
+    source: Text | None = None
+    sampling: Literal["random", "census", "convenience"] | None = None
+    design: Literal["observational", "experiment"] = "observational"
+
+
+class VariableSettings(Settings):
+    label: Name | None = None
+    unit: Text | None = None
+    description: Text | None = None
+    min: Number | None = None
+    max: Number | None = None
+    type: Literal["number", "category", "date"] | None = None
+    reference: Name | None = None
+    transform: Literal["log"] | None = None
+
+    @model_validator(mode="after")
+    def _limits_in_order(self) -> Self:
+        if self.min is not None and self.max is not None and self.min >= self.max:
+            raise ValueError("needs min to be less than max")
+        return self
+
+
+class Predict(Settings):
+    x: Value | None = None
+    row: Name | None = None
+    name: Name | None = None
+    observed: Number | None = None
+    out_of_scope: Text | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.x is None) == (self.row is None):
+            raise ValueError("needs either x (a value of the predictor) or row (a value of the row_label column)")
+        return self
+
+
+class Read(Settings):
+    format: Format | None = None
+    encoding: Name | None = None
+    separator: Annotated[str, Field(pattern=r"^(spaces|[\t -!#-~])$")] | None = None
+    header_row: Annotated[int, Field(ge=0)] | None = None
+    skip_after_header: Annotated[int, Field(ge=0)] | None = None
+    skip_footer: Annotated[int, Field(ge=0)] | None = None
+    row_names: bool | None = None
+    keep_totals: bool = False
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    missing: list[Text] = []
+    not_missing: list[Text] = []
+    keep_case: bool = False
+    timeout: Positive = 60
+
+
+class Sql(Settings):
+    query: Annotated[str, Field(min_length=1)]
+    url: Annotated[str | None, Field(repr=False, exclude=True)] = None
+    url_env: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+
+    @model_validator(mode="after")
+    def _one_address(self) -> Self:
+        if (self.url is None) == (self.url_env is None):
+            raise ValueError("needs either url or url_env (the name of an environment variable that holds it)")
+        return self
+
+
+class Gates(Settings):
+    min_rows: Annotated[int, Field(ge=0)] | None = None
+    max_missing: Share | None = None
+    min_r_squared: Share | None = None
+    slope_sign: Literal["positive", "negative"] | None = None
+    min_slope: Number | None = None
+    max_slope: Number | None = None
+    significant: bool = False
+    assumptions: list[Assumption] = []
+    max_age_days: Annotated[Number, Field(ge=0)] | None = None
+    date_column: Name | None = None
+    no_sign_flip: bool = False
+    no_slope_change: bool = False
+    max_row_drop: Share | None = None
+
+
+class OwnQuestion(Settings):
+    ask: Text
+    answer: Text
+    points: Annotated[Number, Field(ge=0)] = 2
+
+
+class Teaching(Settings):
+    course: Text | None = None
+    instructions: Text | None = None
+    decimals: Annotated[int, Field(ge=0, le=10)] | None = None
+    notation: Literal["beta", "b"] = "beta"
+    questions: list[QuestionId] | None = None
+    skip: list[QuestionId] = []
+    points: dict[QuestionId, Annotated[Number, Field(ge=0)]] = {}
+    extra: list[OwnQuestion] = []
+    sample_size: Annotated[int, Field(ge=5)] | None = None
+
+
+class Style(Settings):
+    accent: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] = "#14578c"
+    logo: Path | None = None
+    css: Path | None = None
+    templates: Path | None = None
+    paper: Literal["A4", "Letter"] = "A4"
+    sections: Annotated[list[Section], Field(min_length=1)] | None = None
+    notes: dict[Section, Text] = {}
+
+
+class Config(Settings):
+    data: Annotated[str | None, Field(repr=False, exclude=True)] = None  # A URL may hold a token.
+    sheet: Name | None = None
+    response: Name
+    predictor: Name
+    title: Text | None = None
+    subtitle: Text | None = None
+    author: Text | None = None
+    date: Text | None = None
+    row_label: Name | None = None
+    order: Name | None = None
+    filter: Formula | None = None
+    derive: dict[str, Formula] = {}
+    columns: Annotated[list[Name], Field(max_length=60)] | None = None
+    step: Positive | None = None
+    center: Value | None = None
+    confidence: Annotated[Number, Field(ge=0.5, lt=1)] = 0.95
+    alpha: Annotated[Number, Field(gt=0, le=0.5)] = 0.05
+    alternative: Literal["two-sided", "greater", "less"] = "two-sided"
+    null_slope: Number = 0
+    outlier_cutoff: Positive = 2
+    cooks_cutoff: Positive = 0.5
+    study: Study = Field(default_factory=Study)
+    variables: dict[str, VariableSettings] = {}
+    predict: Annotated[list[Predict], Field(max_length=10_000)] = []
+    read: Read = Field(default_factory=Read)
+    sql: Sql | None = None
+    gates: Gates = Field(default_factory=Gates)
+    teaching: Teaching = Field(default_factory=Teaching)
+    style: Style = Field(default_factory=Style)

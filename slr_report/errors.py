@@ -1,0 +1,57 @@
+"""What a user can fix. Each message names the cause, the place and the remedy."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+GATE_FAILED = 4
+
+
+class ReportError(Exception):
+    """Any failure that is explained to the user instead of traced."""
+
+    exit_code = 1
+
+
+class OutputError(ReportError):
+    """An output could not be made or written."""
+
+
+class ConfigError(ReportError):
+    """The call or the config is wrong."""
+
+    exit_code = 2
+
+
+class DataError(ReportError):
+    """The data cannot be read or analysed."""
+
+    exit_code = 3
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message and with no control characters to upset a terminal."""
+    text = "".join(letter if letter.isprintable() else " " for letter in str(value)[:200])
+    return f'"{text}"' if len(text) <= 70 else f'"{text[:67]}..."'
+
+
+def listed(items: Sequence[object], most: int = 5, total: int | None = None) -> str:
+    """The first few items, and how many more there are."""
+    shown = [str(item) for item in items[:most]]
+    more = (total or len(items)) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def rows_named(rows: Sequence[int]) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else f"rows {listed(rows)}"
+
+
+def suggestion(name: str, choices: Iterable[str], plural: str) -> str:
+    """The nearest of the choices to a misspelt name, or else what the choices are."""
+    folded = {choice.casefold(): choice for choice in choices}
+    if nearest := difflib.get_close_matches(name.casefold()[:100], folded, n=1):
+        return f"Did you mean {quoted(folded[nearest[0]])}?"
+    return f"The {plural} are {listed([quoted(choice) for choice in folded.values()], most=15)}."
+
+
+def missing_extra(what: str, package: str, extra: str) -> DataError:
+    return DataError(f'{what} needs the "{extra}" extra, which is not installed. Run: pip install {package}')
