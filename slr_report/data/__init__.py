@@ -1,0 +1,1 @@
+"""From a file, URL, query or DataFrame to a checked sample."""

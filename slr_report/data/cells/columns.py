@@ -1,0 +1,180 @@
+"""From a column's raw cells to its kind and values."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from slr_report.config.writing import toml_key
+from slr_report.data.cells import text as cells_of
+from slr_report.data.cells.categories import MOST_RECODED, read_levels
+from slr_report.data.cells.dates import looks_like_dates, read_dates, strftime_format
+from slr_report.data.cells.numbers import looks_numeric, mean_what_they_say, read_numbers
+from slr_report.data.cells.text import Context, Mask, TextCells, as_floats, blanked, is_marked, matches, trimmed
+from slr_report.data.column import Column, Fault, Kind, Spelling
+from slr_report.data.source import Note
+
+# A number with something attached, such as $5M, <0.5 or 12 kg.
+NEAR_NUMBER = r"(?i)^(?:[<>~≈≤≥=]+ ?|about |approx\.? |ca?\. )?[-+]?\p{Sc}?\d[\d.,]* ?[\pL°/²³%*+†]{0,12}$"
+ORDINAL = r"(?i)^\d+(?:st|nd|rd|th)$"
+
+
+def read_column(name: str, cells: TextCells, kind: Kind | None, context: Context, keep_case: bool) -> Column:
+    kind = kind or _guess_kind(cells, context)
+    if kind == "number":
+        column = _numbers(name, cells, context)
+    elif kind == "date":
+        column = _dates(name, cells, context)
+    else:
+        column = _categories(name, cells, context, keep_case)
+    if kind == "boolean":
+        is_true = column.values.str.lower().map({"true": True, "false": False})
+        if is_true.count() == column.values[column.values != "NA"].count():
+            spelling = Spelling(plain=False, missing=column.spelling.missing)
+            return Column(name, "boolean", is_true.astype("boolean"), spelling=spelling)
+    return column
+
+
+def numbered(values: object, dtype: str | None = None) -> pd.Series:
+    series = pd.Series(values, dtype=dtype, copy=False)
+    return series.set_axis(pd.RangeIndex(1, len(series) + 1))
+
+
+def without_declared(column: Column, context: Context) -> Column:
+    """Make missing the numbers that [read] lists, such as -999, however they are written."""
+    if not context.settings.missing:
+        return column
+    marks = read_numbers(cells_of.strings(context.settings.missing), context).values
+    codes = tuple(marks[~np.isnan(marks)].tolist())
+    coded = column.values.isin(codes)
+    found = tuple(f"{code:.15g}" for code in column.values[coded].unique())
+    notes = (Note("missing_marks", int(coded.sum()), found, column.name),) if found else ()
+    spelling = replace(column.spelling, missing_codes=codes)
+    return replace(column, values=column.values.mask(coded), notes=(*column.notes, *notes), spelling=spelling)
+
+
+def _guess_kind(cells: TextCells, context: Context) -> Kind:
+    marks = cells_of.missing_marks(context.settings)
+    sample = trimmed(cells_of.spread_sample(cells.text)).drop_null()
+    if is_marked(sample, marks).all():
+        sample = trimmed(pc.unique(cells.text)).drop_null()
+    sample = sample.filter(pa.array(~is_marked(sample, marks)))[: cells_of.SAMPLE_SIZE]
+    if not len(sample):
+        return "number"
+    if is_marked(sample, ("true", "false")).all():
+        return "boolean"
+    if (values := as_floats(sample)) is not None:
+        packed = bool(((values > 19e6) & (values < 21e6)).all())  # Perhaps 20240131.
+        return "date" if packed and not np.isnat(read_dates(sample, None).values).any() else "number"
+    if looks_like_dates(sample).mean() > 0.5 and (~np.isnat(read_dates(sample, None).values)).mean() > 0.5:
+        return "date"
+    # Leaning to numbers turns a column of failed numbers into an error instead of a set of groups.
+    near = matches(sample, NEAR_NUMBER) & ~matches(sample, ORDINAL)
+    return "number" if looks_numeric(sample).mean() >= 0.2 or near.mean() > 0.5 else "text"
+
+
+def _fault(name: str, cells: TextCells, where: Mask, problem: str, fix: str) -> tuple[Fault, ...]:
+    if not where.any():
+        return ()
+    text = pd.Series(cells.text.filter(pa.array(where)), dtype="str").set_axis(np.flatnonzero(where) + 1)
+    return (Fault(name, text, problem, fix),)
+
+
+def _present(name: str, cells: TextCells, context: Context) -> tuple[pa.ChunkedArray, tuple[Note, ...], Spelling]:
+    """Trimmed cells, null where they hold a missing mark."""
+    text = trimmed(cells.text)
+    missing = is_marked(text, cells_of.missing_marks(context.settings))
+    found = {mark["values"]: mark["counts"] for mark in pc.value_counts(text.filter(pa.array(missing))).to_pylist()}
+    unusual = sorted(set(found) - {"", "NA"})
+    notes = (Note("missing_marks", sum(found[mark] for mark in unusual), tuple(unusual), name),) if unusual else ()
+    return blanked(text, missing), notes, Spelling(plain=not unusual, missing=tuple(sorted(found)))
+
+
+def _numbers(name: str, cells: TextCells, context: Context) -> Column:
+    text, notes, spelling = cells.text, tuple[Note, ...](), Spelling()
+    if (values := as_floats(text)) is None:
+        text, notes, spelling = _present(name, cells, context)
+        values = as_floats(text)
+    if values is not None and mean_what_they_say(text, context):
+        return without_declared(Column(name, "number", numbered(values), notes=notes, spelling=spelling), context)
+
+    stored = np.zeros(len(text), dtype=bool) if cells.stored is None else cells.stored
+    written, which = cells_of.distinct(blanked(text, stored))
+    numbers = read_numbers(written, context)
+    values = (
+        np.where(stored, as_floats(blanked(text, ~stored)), numbers.values[which])
+        if stored.any()
+        else numbers.values[which]
+    )  # type: ignore[arg-type]
+    unreadable = np.isnan(values) & matches(text, r"(?i)^(?:[^n]|n[^a]|na[^n])")
+    groups = f'If the values name groups, set type = "category" under [variables.{toml_key(name)}].'
+    fix = f'Correct the cells, or list marks that mean "no value" under [read], as in missing = ["n.r."]. {groups}'
+    convention = (
+        " written like the rest" if numbers.symbol or looks_numeric(written)[np.isnan(numbers.values)].any() else ""
+    )
+    faults = _fault(name, cells, unreadable, f"has cells that are not numbers{convention}", fix)
+    if numbers.decimal is None:
+        fix = 'Say which is the decimal mark under [read]: decimal = "." or decimal = ",".'
+        faults += _fault(name, cells, matches(text, "[.,]") & ~stored, "could hold decimals or thousands", fix)
+    if numbers.decimal == ",":
+        notes += (Note("decimal_comma", column=name),)
+    elif matches(written, ",").any():
+        notes += (Note("thousands_comma", column=name),)
+    spelling = replace(
+        spelling,
+        plain=spelling.plain and numbers.decimal == "." and not numbers.decorated and not faults,
+        decimal=numbers.decimal or ".",
+        decorated=numbers.decorated,
+        negatives_marked=numbers.negatives_marked,
+        scriptable=not (stored.any() and numbers.decimal == ",") and not matches(written, r"^\D*\p{Sc}\D*$").any(),
+    )
+    column = Column(name, "number", numbered(values), numbers.symbol, notes=notes, faults=faults, spelling=spelling)
+    return without_declared(column, context)
+
+
+def _dates(name: str, cells: TextCells, context: Context) -> Column:
+    text, notes, spelling = _present(name, cells, context)
+    written, which = cells_of.distinct(text)
+    dates = read_dates(written, context.settings.date_order)
+    values = numbered(dates.values[which])
+    fix = 'Correct the cells, or list marks that mean "no value" under [read], as in missing = ["n.r."].'
+    unreadable = values.isna().to_numpy() & cells_of.mask(pc.is_valid(text))
+    faults = _fault(name, cells, unreadable, "has cells that are not dates written like the rest", fix)
+    if dates.ambiguous:
+        fix = 'Say which comes first under [read]: date_order = "dmy" (day), "mdy" (month) or "ymd" (year).'
+        faults += _fault(name, cells, values.notna().to_numpy(), "has dates that can be read in two ways", fix)
+    elif dates.order:
+        notes += (Note("date_order", values=(dates.order,), column=name),)
+    if dates.short_years and values.count():
+        notes += (Note("short_years", values=(str(values.min().year), str(values.max().year)), column=name),)
+    date_format = strftime_format(written, dates.values)
+    spelling = replace(spelling, plain=False, date_format=date_format, scriptable=date_format is not None)
+    return Column(name, "date", values, notes=notes, faults=faults, spelling=spelling)
+
+
+def _categories(name: str, cells: TextCells, context: Context, keep_case: bool) -> Column:
+    written, which = cells_of.distinct(cells.text)
+    counts = np.bincount(which, minlength=len(written))
+    levels = read_levels(written, counts, context, keep_case or context.settings.keep_case)
+    notes = []
+    if marks := tuple(mark for mark in levels.missing if mark):
+        count = int(counts[is_marked(trimmed(written), map(str.lower, marks))].sum())
+        notes.append(Note("missing_marks", count, marks, name))
+    if levels.merged:
+        notes.append(Note("merged_case", len(levels.merged), levels.merged[:5], name))
+    if levels.keeps_na:
+        notes.append(Note("na_is_level", column=name))
+    spelling = Spelling(
+        plain=not (
+            levels.recoded
+            or levels.keeps_na
+            or set(levels.missing) - {"NA"}
+            or matches(written, r"^\s|\s$|^None$|^[\d.]+$").any()
+        ),
+        missing=levels.missing,
+        recoded=levels.recoded,
+        scriptable=len(levels.recoded) <= MOST_RECODED,
+    )
+    return Column(name, "text", numbered(levels.values.array.take(which)), notes=tuple(notes), spelling=spelling)

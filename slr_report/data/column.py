@@ -1,0 +1,62 @@
+"""A column whose cells have been given a meaning."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import pandas as pd
+
+from slr_report.data.source import Note
+from slr_report.errors import DataError, listed, quoted
+
+Kind = Literal["number", "date", "text", "boolean"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Cells that could not be read. They stop a run only if the model needs their rows."""
+
+    column: str
+    cells: pd.Series
+    problem: str
+    fix: str
+
+    def check(self, rows: pd.Index) -> None:
+        cells = self.cells[self.cells.index.isin(rows)]
+        if len(cells):
+            examples = [f"row {row} has {quoted(text)}" for row, text in cells.iloc[:3].items()]
+            found = listed(examples, total=len(cells))
+            raise DataError(f"Column {quoted(self.column)} {self.problem}: {found}. {self.fix}")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How the file writes a column's values, for scripts that read it again."""
+
+    position: int = 0
+    plain: bool = True  # R and pandas read it correctly unaided.
+    decimal: str = "."
+    decorated: bool = False
+    negatives_marked: bool = False
+    date_format: str | None = None
+    missing: tuple[str, ...] = ()
+    missing_codes: tuple[float, ...] = ()  # Numbers, such as -999, that mean no value.
+    recoded: dict[str, str] = field(default_factory=dict)
+    scriptable: bool = True
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    values: pd.Series  # Indexed by the source's row numbers.
+    unit: str | None = None
+    label: str | None = None
+    level_order: tuple[str, ...] = ()
+    formula: str | None = None
+    notes: tuple[Note, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    spelling: Spelling = field(default_factory=Spelling)
+
+    def take(self, rows: object) -> "Column":
+        """The column at some positions, or under a mask."""
+        return replace(self, values=self.values.iloc[rows])

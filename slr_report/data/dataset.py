@@ -1,0 +1,164 @@
+"""The columns that a report uses, parsed, derived and filtered, but not yet checked as a sample."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from slr_report.config.settings import Config, VariableSettings
+from slr_report.data.column import Column, Fault, Kind
+from slr_report.data.evaluation import Evaluation, kind_of
+from slr_report.data.formulas import Formula, parse_formula
+from slr_report.data.names import find_column, folded, tidied
+from slr_report.data.readers.typed import checksum_of
+from slr_report.data.reading import Data, read_table
+from slr_report.data.source import Note, Source
+from slr_report.data.table import Request, Table, spelt
+from slr_report.errors import ConfigError, quoted
+
+DEFAULT_COLUMNS = 8
+KINDS: dict[str | None, Kind] = {"number": "number", "date": "date", "category": "text"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The steps from the file to the model's columns, for scripts that repeat them."""
+
+    inputs: tuple[Column, ...]  # Without their values.
+    derived: tuple[tuple[str, Formula], ...]
+    filter: Formula | None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: Source
+    columns: dict[str, Column]
+    roles: dict[str, str]  # The column behind each of the config's keys, such as "response".
+    settings: dict[str, VariableSettings]
+    described: tuple[str, ...]
+    width: int
+    kept: NDArray[np.bool_]
+    filter_faults: tuple[Fault, ...]
+    recipe: Recipe
+    group: str | None = None
+
+    def role(self, key: str) -> Column | None:
+        return self.columns[self.roles[key]] if key in self.roles else None
+
+    def subset(self, positions: NDArray[np.intp], group: str) -> "Dataset":
+        """One group's rows, with a checksum of their own, so that other groups' changes do not touch it."""
+        columns = {name: column.take(positions) for name, column in self.columns.items()}
+        source = replace(self.source, checksum=checksum_of([column.values for column in columns.values()]))
+        return replace(self, source=source, columns=columns, kept=self.kept[positions], group=group)
+
+
+def load_dataset(config: Config, data: Data = None, by: str | None = None) -> Dataset:
+    return dataset_from(read_table(config, wanted_columns(config, by), data), config, by)
+
+
+def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:
+    """The names that the config expects to find in the file itself."""
+    wanted: list[str] = []
+    derived: set[str] = set()
+    for name, text in config.derive.items():
+        wanted += [used for used in parse_formula(text, f"derive.{name}").names if folded(used) not in derived]
+        derived.add(folded(name))
+    named = [*_roles(config, by).values(), *(parse_formula(config.filter, "filter").names if config.filter else ())]
+    return tuple(dict.fromkeys([*wanted, *(name for name in named if folded(name) not in derived)]))
+
+
+def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset:
+    builder = _Builder(table, config, by)
+    derived = tuple(builder.derive(tidied(name), text) for name, text in config.derive.items())
+    condition = parse_formula(config.filter, "filter") if config.filter else None
+    kept, faults = builder.filter(condition) if condition else (np.ones(table.length, dtype=bool), ())
+    roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
+    if roles["response"] == roles["predictor"]:
+        raise ConfigError(f"The response and the predictor are both {quoted(roles['response'])}. Choose two columns.")
+    modelled = {roles[key] for key in ("response", "predictor", "order", "--by") if key in roles}
+    needed = modelled.union(
+        *(map(folded, formula.names) for _, formula in derived), map(folded, condition.names if condition else ())
+    )
+    inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
+    described = builder.described(roles)
+    columns = {name: builder.column(name, "columns") for name in (*roles.values(), *described)}
+    source = table.source
+    if not source.checksum:
+        source = replace(source, checksum=checksum_of([column.values for column in columns.values()]))
+    recipe = Recipe(inputs, derived, condition)
+    return Dataset(source, columns, roles, builder.settings, described, len(builder.names), kept, faults, recipe)
+
+
+def _roles(config: Config, by: str | None) -> dict[str, str]:
+    named = {key: getattr(config, key) for key in ("response", "predictor", "row_label", "order")}
+    named |= {"gates.date_column": config.gates.date_column, "--by": by}
+    return {key: name for key, name in named.items() if name}
+
+
+class _Builder:
+    """Parses each column once, on first use. A derived column may take the name of one in the file."""
+
+    def __init__(self, table: Table, config: Config, by: str | None) -> None:
+        self.table, self.config = table, config
+        self.context = table.context(Request(table.source.name, wanted_columns(config, by), config.read))
+        self.rows = pd.RangeIndex(1, table.length + 1)
+        self.names = list(table.names)
+        self.read: dict[str, Column] = {}
+        self.derived: dict[str, Column] = {}
+        everything = list(dict.fromkeys([*self.names, *map(tidied, config.derive)]))
+        self.settings = {find_column(name, everything, "variables"): found for name, found in config.variables.items()}
+        self.verbatim = {folded(name) for name in (config.row_label, by) if name} - {folded(config.predictor)}
+
+    def column(self, wanted: str, key: str) -> Column:
+        name = find_column(wanted, self.names, key)
+        if name not in self.derived and name not in self.read:
+            declared = None if name in map(tidied, self.config.derive) else self._declared_kind(name)
+            verbatim = folded(name) in self.verbatim
+            column = self.table.column(name, declared, self.context, keep_case=verbatim)
+            if verbatim and column.faults and not declared:
+                column = self.table.column(name, "text", self.context, keep_case=True)
+            self.read[name] = column
+        return self.derived.get(name) or self.read[name]
+
+    def derive(self, name: str, text: str) -> tuple[str, Formula]:
+        formula = parse_formula(text, f"derive.{name}")
+        values, inputs = self._evaluate(formula)
+        notes = tuple(dict.fromkeys(note for column in inputs for note in column.notes))
+        if undefined := int((values.isna() & np.all([column.values.notna() for column in inputs], axis=0)).sum()):
+            notes += (Note("undefined", undefined, column=name),)
+        if self._declared_kind(name) == "text" and kind_of(values) == "number":
+            values = values.map(spelt, na_action="ignore").astype("str")
+        faults = tuple(fault for column in inputs for fault in column.faults)
+        self.derived[name] = Column(name, kind_of(values), values, formula=text, notes=notes, faults=faults)
+        self.names += [name] * (name not in self.names)
+        return name, formula
+
+    def filter(self, formula: Formula) -> tuple[NDArray[np.bool_], tuple[Fault, ...]]:
+        values, inputs = self._evaluate(formula)
+        if kind_of(values) != "boolean":
+            raise formula.error("a filter must be true or false for each row, as in age >= 25.")
+        faults = tuple(fault for column in inputs for fault in column.faults)
+        # A row that an unreadable cell leaves undecided stays, so that its fault is reported.
+        undecided = self.rows.isin([row for fault in faults for row in fault.cells.index]) & values.isna().to_numpy()
+        return values.to_numpy(dtype=bool, na_value=False) | undecided, faults
+
+    def described(self, roles: dict[str, str]) -> tuple[str, ...]:
+        first = [roles[key] for key in ("predictor", "response", "row_label", "order") if key in roles]
+        if self.config.columns is not None:
+            return tuple(
+                dict.fromkeys([*first[:2], *(self.column(name, "columns").name for name in self.config.columns)])
+            )
+        chosen = dict.fromkeys([*first, *(name for name in self.settings if self.names.count(name) == 1)])
+        for name in [*self.derived, *self.read, *self.names[: 3 * DEFAULT_COLUMNS]]:
+            if len(chosen) < DEFAULT_COLUMNS and self.names.count(name) == 1 and not name.startswith("column "):
+                chosen |= {name: None} if self.column(name, "columns").values.count() else {}
+        return tuple(chosen)
+
+    def _declared_kind(self, name: str) -> Kind | None:
+        settings = self.settings.get(name, VariableSettings())
+        return KINDS.get(settings.type) or ("text" if settings.reference else None)
+
+    def _evaluate(self, formula: Formula) -> tuple[pd.Series, list[Column]]:
+        inputs = {name: self.column(name, formula.key) for name in formula.names}
+        return Evaluation(formula, inputs, self.rows).result(), list(inputs.values())

@@ -1,0 +1,32 @@
+"""Matching the names that people type to the names in their files."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from slr_report.errors import ConfigError, DataError, quoted, suggestion
+
+INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+
+
+def tidied(text: str) -> str:
+    """One spelling for text that looks the same."""
+    return " ".join(re.sub(f"[{INVISIBLE}]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def folded(text: str) -> str:
+    return tidied(text).casefold().replace("’", "'")
+
+
+def find_column(wanted: str, names: Sequence[str], key: str) -> str:
+    """The name that `wanted` means, allowing for letter case and stray spaces. `key` says who asked."""
+    matches = [name for name in names if name == tidied(wanted)]
+    matches = matches or [name for name in names if folded(name) == folded(wanted)]
+    if len(matches) > 1:
+        places = " and ".join(str(place) for place, name in enumerate(names, 1) if name in matches)
+        raise DataError(f"The header {quoted(wanted)} ({key}) is repeated, in columns {places}. Rename all but one.")
+    if not matches:
+        numbers = sum(bool(re.fullmatch(r"[-+\d.,]+", name)) for name in names)
+        hint = " If the file has no header, set header_row = 0 under [read]." if numbers > len(names) / 2 else ""
+        raise ConfigError(f"There is no column {quoted(wanted)} ({key}). {suggestion(wanted, names, 'columns')}{hint}")
+    return matches[0]

@@ -1,0 +1,39 @@
+"""The cells below a header, in a text file or a sheet alike."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from slr_report.data.cells.text import TextCells, mask, trimmed
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[TextCells]
+    lines_before: int
+    ragged: bool = False
+
+    def __len__(self) -> int:
+        return len(self.columns[0].text)
+
+    def take(self, place: int, rows: Rows) -> TextCells:
+        cells = self.columns[place]
+        stored = None if cells.stored is None else cells.stored[rows]
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            return TextCells(cells.text.slice(rows[0], len(rows)), stored)
+        return TextCells(cells.text.take(rows), stored)
+
+    def read(self, places: list[int], rows: Rows) -> list[list[str]]:
+        columns = (trimmed(self.take(place, rows).text).to_pylist() for place in places)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def where(self, expected: dict[int, str], rows: Rows) -> Rows:
+        """The rows whose cells are all as expected; few survive the first column, so this is cheap."""
+        for place, text in expected.items():
+            if len(rows):
+                rows = rows[mask(pc.equal(trimmed(self.take(place, rows).text), text))]
+        return rows

@@ -1,0 +1,67 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import zipfile
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+from slr_report.data.limits import check_unpacked, check_width
+from slr_report.data.names import folded
+from slr_report.data.readers.grid import Grid
+from slr_report.data.readers.header import ROWS_SEARCHED, Header, filled, find_header
+from slr_report.data.readers.layout import table_from_grid
+from slr_report.data.source import Note, Source
+from slr_report.data.table import Request, Table, as_text, spelt
+from slr_report.errors import ConfigError, DataError, listed, quoted, suggestion
+
+Sheet = tuple[Header, list[list[object]]]
+
+
+def read_workbook(raw: bytes, request: Request) -> Table:
+    try:
+        if zipfile.is_zipfile(io.BytesIO(raw)):
+            members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
+            check_unpacked(sum(member.file_size for member in members), len(raw), request.name)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        candidates = [_named(names, request.sheet)] if request.sheet else names
+        name, (header, rows) = _choose({name: _open(workbook, name, request) for name in candidates}, request)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise DataError(
+            f"{request.name} cannot be opened as a workbook ({error}). "
+            "If it has a password or is a zip archive, save the data as a plain .xlsx or CSV file."
+        ) from None
+    if not rows[header.index + 1 :]:
+        raise DataError(f"Sheet {quoted(name)} of {request.name} has no rows of data. Name another with --sheet.")
+    above = sum(bool(filled(list(map(spelt, row)))) for row in rows[: max(header.index, 0)])
+    grid = Grid([as_text(column) for column in zip(*rows[header.index + 1 :], strict=True)], header.index + 1)
+    source = Source(request.name, "excel", notes=(Note("preamble", above),) if above else (), part=name)
+    return table_from_grid(grid, header, request, source)
+
+
+def _named(names: list[str], wanted: str) -> str:
+    for name in sorted(names, key=lambda name: name != wanted):
+        if folded(name) == folded(wanted):
+            return name
+    raise ConfigError(f"There is no sheet {quoted(wanted)}. {suggestion(wanted, names, 'sheets')}")
+
+
+def _open(workbook: CalamineWorkbook, name: str, request: Request) -> Sheet:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    check_width(sheet.width, request.name)
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
+    row = request.settings.header_row
+    head = [list(map(spelt, cells)) for cells in rows[: max(ROWS_SEARCHED, row or 0)]]
+    return find_header(head, request, None if row is None else row - 1), rows
+
+
+def _choose(sheets: dict[str, Sheet], request: Request) -> tuple[str, Sheet]:
+    """The one sheet that holds the columns. If none does, the nearest, whose columns the error will list."""
+    best = max(sheets, key=lambda name: (sheets[name][0].hits, len(sheets[name][1])))
+    rivals = [name for name, (header, _) in sheets.items() if header.hits == sheets[best][0].hits]
+    if len(rivals) > 1 and sheets[best][0].hits == len(set(map(folded, request.wanted))):
+        raise ConfigError(
+            f"Several sheets of {request.name} hold these columns: {listed(list(map(quoted, rivals)), most=10)}. "
+            f"Choose one with --sheet {quoted(rivals[0])}, or sheet = {quoted(rivals[0])} in the config."
+        )
+    return best, sheets[best]

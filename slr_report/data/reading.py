@@ -1,0 +1,116 @@
+"""The one way in: any source becomes a Table."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+
+from slr_report.config.loading import STANDARD_INPUT, is_url
+from slr_report.config.settings import Config
+from slr_report.data import limits
+from slr_report.data.readers import remote
+from slr_report.data.readers.delimited import read_delimited
+from slr_report.data.readers.typed import read_typed, table_from_frame
+from slr_report.data.readers.workbook import read_workbook
+from slr_report.data.source import Source
+from slr_report.data.table import Request, Table
+from slr_report.errors import ConfigError, DataError, quoted
+
+PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+# Content decides, since a "workbook" from a web export is often text, and standard input has no name.
+SIGNATURES = {
+    "excel": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1[\x00-\x1f]",
+    "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\x00",
+    "spss": rb"\$FL[23]",
+    "sas": rb"\x00{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+    "r": rb"RD[XAB][23]\n|X\n\x00\x00\x00",
+    "json": rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\x00]*(?:\[[\s\x00]*[{\[\]]|\{[\s\x00]*")',
+    "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)",
+}
+Data = pd.DataFrame | bytes | None
+
+
+def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Table:
+    """Read what the config names, unless the caller already has its `data`."""
+    if isinstance(data, pd.DataFrame):
+        return table_from_frame(data, Source("a DataFrame", "frame", is_file=False))
+    if config.sql:
+        return table_from_frame(remote.query(config.sql), Source("a database query", "sql", is_file=False))
+    if not config.data:
+        raise ConfigError("There is no data. Name a data file, a config or a DataFrame.")
+    name, raw = (config.data, data) if data is not None else _fetch(config.data, config.read.timeout)
+    with ThreadPoolExecutor(1) as spare_core:
+        digest = spare_core.submit(hashlib.sha256, raw)
+        content = _unpacked(raw, name)
+        table = _read_bytes(content, Request(name, wanted, config.read, config.sheet))
+    is_file = table.source.is_file and config.data != STANDARD_INPUT and not name.endswith("…")
+    return replace(table, source=replace(table.source, checksum=digest.result().hexdigest(), is_file=is_file))
+
+
+def _fetch(data: str, timeout: float) -> tuple[str, bytes]:
+    if is_url(data):
+        return remote.public_name(data), remote.download(data, timeout)
+    if data == STANDARD_INPUT:
+        return "standard input", _drain(sys.stdin.buffer, lambda size: limits.check_size(size, "Standard input"))
+    path = Path(data).expanduser()
+    try:
+        limits.check_size(path.stat().st_size, data)
+        with path.open("rb") as file:
+            raw = file.read() if path.is_file() else _drain(file, lambda size: limits.check_size(size, data))
+    except (OSError, ValueError) as error:
+        raise DataError(
+            f"Cannot read the data file {data}: {getattr(error, 'strerror', error)}. "
+            "Check the path; in a config it is relative to the config's folder."
+        ) from None
+    return path.name.encode(errors="surrogateescape").decode(errors="replace"), raw
+
+
+def _drain(stream: IO[bytes], check: Callable[[int], None]) -> bytes:
+    content = io.BytesIO()
+    while chunk := stream.read(1 << 22):
+        content.write(chunk)
+        check(content.tell())
+    return content.getvalue()
+
+
+def _unpacked(raw: bytes, name: str) -> bytes:
+    for signature, opener in PACKINGS.items():
+        if re.match(signature, raw):
+            try:
+                return _drain(opener(io.BytesIO(raw)), lambda size: limits.check_unpacked(size, len(raw), name))
+            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                raise DataError(f"{name} cannot be unpacked ({error}). Copy or download it again.") from None
+    return raw
+
+
+def _read_bytes(raw: bytes, request: Request) -> Table:
+    if not raw or raw.isspace():
+        raise DataError(f"{request.name} is empty. Check that the export finished.")
+    found = (format for format, signature in SIGNATURES.items() if re.match(signature, raw[:1000]))
+    format = request.settings.format or next(found, "text")
+    if format == "html":
+        raise DataError(f"{request.name} is a web page or XML, not a table. Use the raw file, or save it as CSV.")
+    if request.sheet and format not in ("excel", "r"):
+        raise ConfigError(
+            f"{request.name} is not a workbook, so it has no sheet {quoted(request.sheet)}. Remove sheet."
+        )
+    if format == "text":
+        return read_delimited(raw, request)
+    return read_workbook(raw, request) if format == "excel" else read_typed(raw, format, request)

@@ -1,0 +1,148 @@
+"""The checked sample: the rows that the model is fitted to, and an account of the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from slr_report.config.settings import Config, Predict, VariableSettings
+from slr_report.data.column import Column
+from slr_report.data.dataset import Dataset
+from slr_report.data.names import folded, tidied
+from slr_report.data.source import Note
+from slr_report.data.table import spelt
+from slr_report.data.variable import Floats, Variable, encode_column, is_year
+from slr_report.errors import ConfigError, DataError, quoted, rows_named, suggestion
+
+MIN_ROWS = 3
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    read: int
+    filtered_out: int
+    missing: int
+    used: int
+
+
+@dataclass(frozen=True)
+class Case:
+    """Something to predict for."""
+
+    x: float
+    name: str | None = None
+    observed: float | None = None
+    row: int | None = None
+    out_of_scope: str | None = None
+    filtered_out: bool = False
+
+
+@dataclass(frozen=True)
+class Sample:
+    dataset: Dataset
+    response: Variable
+    predictor: Variable
+    x: Floats  # In the variables' own units, before any logarithm.
+    y: Floats
+    used: np.ndarray  # Mask over the dataset's rows.
+    rows: pd.Index  # Their numbers in the source.
+    counts: RowCounts
+    cases: tuple[Case, ...]
+
+    def column(self, name: str) -> Column:
+        column = self.dataset.columns[name]
+        return column if self.counts.used == self.counts.read else column.take(self.used)
+
+    def role(self, key: str) -> Column | None:
+        return self.column(self.dataset.roles[key]) if key in self.dataset.roles else None
+
+    def label(self, position: int) -> str | None:
+        labels = self.dataset.role("row_label")
+        return None if labels is None else label_text(labels.values.loc[self.rows[position]])
+
+    @property
+    def order(self) -> Column | None:
+        return self.role("order") or (self.role("predictor") if self.predictor.kind == "date" else None)
+
+    @property
+    def calendar(self) -> Column | None:
+        """A column that looks like time, though the config does not call it the order."""
+        columns = self.dataset.columns.values()
+        found = (column for column in columns if not column.faults and (column.kind == "date" or is_year(column)))
+        return next((self.column(column.name) for column in found if column.values.min() != column.values.max()), None)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        columns = (*self.dataset.recipe.inputs, *map(self.dataset.role, ("predictor", "response")))
+        return tuple(dict.fromkeys([*self.dataset.source.notes, *(note for c in columns if c for note in c.notes)]))
+
+
+def label_text(value: object) -> str | None:
+    return None if pd.isna(value) else spelt(value).removesuffix(" 00:00:00")
+
+
+def draw_sample(dataset: Dataset, config: Config) -> Sample:
+    y_column, x_column = (dataset.columns[dataset.roles[key]] for key in ("response", "predictor"))
+    order = dataset.role("order")
+    for fault in (*dataset.filter_faults, *y_column.faults, *x_column.faults, *(order.faults if order else ())):
+        fault.check(x_column.values.index[dataset.kept])
+    if order and order.kind not in ("number", "date"):
+        raise ConfigError(f"order: {quoted(order.name)} must hold numbers or dates, to put the rows in sequence.")
+    used = dataset.kept & x_column.values.notna().to_numpy() & y_column.values.notna().to_numpy()
+    kept, count = int(dataset.kept.sum()), int(used.sum())
+    counts = RowCounts(len(used), len(used) - kept, kept - count, count)
+    if count < MIN_ROWS:
+        raise DataError(_too_few(counts, x_column, y_column))
+    if count < len(used):
+        x_column, y_column = x_column.take(used), y_column.take(used)
+    (response, y), (predictor, x) = (
+        encode_column(column, dataset.settings.get(column.name, VariableSettings()), role)
+        for column, role in ((y_column, "response"), (x_column, "predictor"))
+    )
+    if count <= len(predictor.levels):
+        raise DataError(f"Each level of {quoted(predictor.name)} has only one row, so groups cannot be compared.")
+    cases = (
+        _case(wish, f"predict (entry {place})", dataset, predictor) for place, wish in enumerate(config.predict, 1)
+    )
+    return Sample(dataset, response, predictor, x, y, used, x_column.values.index, counts, tuple(filter(None, cases)))
+
+
+def _too_few(counts: RowCounts, *columns: Column) -> str:
+    causes = [f"{counts.read:,} read"]
+    if counts.filtered_out:
+        causes.append(f"{counts.filtered_out:,} removed by the filter")
+    if counts.missing:
+        lacking = " or ".join(quoted(column.name) for column in columns if column.values.isna().any())
+        causes.append(f"{counts.missing:,} with no {lacking}")
+    fix = "Loosen the filter, or supply more data." if counts.filtered_out else "Supply more complete rows."
+    return (
+        f"A regression needs at least {MIN_ROWS} usable rows, and there are {counts.used} ({', '.join(causes)}). {fix}"
+    )
+
+
+def _case(wish: Predict, key: str, dataset: Dataset, predictor: Variable) -> Case | None:
+    if wish.row is None:
+        return Case(predictor.encode(wish.x, key), wish.name, wish.observed, out_of_scope=wish.out_of_scope)
+    if (labels := dataset.role("row_label")) is None:
+        raise ConfigError(f'{key}: row needs a column of names. Set row_label = "COLUMN" at the top of the config.')
+    names = labels.values if labels.kind == "text" else labels.values.map(label_text).astype("str")
+    named = (names == tidied(wish.row)).to_numpy()
+    if not named.any():
+        named = (names.str.casefold() == folded(wish.row)).to_numpy()
+    if not named.any() and dataset.group is not None:
+        return None  # The row belongs to another group's report.
+    if not named.any():
+        nearest = suggestion(wish.row, names.dropna().iloc[:20_000], "labels")
+        raise ConfigError(f"{key}: no row has {quoted(wish.row)} in {quoted(labels.name)}. {nearest}")
+    included = named & dataset.kept
+    rows = names.index[included if included.any() else named]
+    if len(rows) > 1:
+        raise ConfigError(
+            f"{key}: {quoted(wish.row)} names {rows_named(rows)}. Filter to one of them, or give x instead."
+        )
+    x, y = (dataset.columns[dataset.roles[role]].values.loc[rows[0]] for role in ("predictor", "response"))
+    if pd.isna(x):
+        raise DataError(f"{key}: {quoted(wish.row)} (row {rows[0]}) has no {quoted(predictor.name)}. Give x instead.")
+    observed = wish.observed if wish.observed is not None or pd.isna(y) else float(y)
+    name = wish.name or names.loc[rows[0]]
+    return Case(predictor.encode(x, key), name, observed, int(rows[0]), wish.out_of_scope, not included.any())

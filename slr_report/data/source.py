@@ -1,0 +1,38 @@
+"""Where a table came from, and what was decided while reading it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Note:
+    """One decision that the data section reports. The templates word each `kind`."""
+
+    kind: str
+    count: int = 0
+    values: tuple[str, ...] = ()
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the data rows lie in a text file or a sheet, for scripts that read it again."""
+
+    lines_before: int
+    length: int
+    width: int
+    dropped: tuple[int, ...] = ()  # Totals and repeated headers, counted from 0 within the data rows.
+    tidy: bool = False  # A header on the first line, and nothing but full data rows below it.
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # No folder, password or query string: this is printed.
+    format: str
+    checksum: str = ""
+    notes: tuple[Note, ...] = ()
+    part: str | None = None  # The sheet of a workbook, or the object in an R workspace.
+    separator: str | None = None
+    encoding: str | None = None
+    has_bom: bool = False
+    layout: Layout | None = None
+    is_file: bool = True  # False where a script could not open the data by its name.

@@ -1,0 +1,113 @@
+"""A data set as read: named columns whose cells are parsed only when asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from slr_report.config.settings import Read
+from slr_report.data.cells.columns import numbered, read_column, without_declared
+from slr_report.data.cells.text import Context, TextCells, blanked, spread_sample
+from slr_report.data.column import Column, Kind
+from slr_report.data.names import folded, tidied
+from slr_report.data.source import Source
+
+NEIGHBOURS_CONSULTED = 40
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a reader is told: the columns that the report needs show it where the table is."""
+
+    name: str
+    wanted: tuple[str, ...]
+    settings: Read
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    names: tuple[str, ...]
+    length: int
+    cells: Callable[[int], TextCells | pd.Series]
+    positions: Sequence[int] = ()  # Of each column in the file, where empty ones were skipped.
+    units: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+
+    def context(self, request: Request) -> Context:
+        wanted = set(map(folded, request.wanted))
+        used = [place for place, name in enumerate(self.names) if folded(name) in wanted]
+        everything = range(min(len(self.names), NEIGHBOURS_CONSULTED))
+        return Context(
+            request.settings,
+            self.source.separator,
+            cache(lambda: self._samples(used)),
+            cache(lambda: self._samples(everything)),
+        )
+
+    def column(self, name: str, kind: Kind | None, context: Context, keep_case: bool = False) -> Column:
+        place = self.names.index(name)
+        cells = self.cells(place)
+        if isinstance(cells, TextCells):
+            column = read_column(name, cells, kind, context, keep_case)
+        else:
+            column = _typed_column(name, cells, kind, context, keep_case)
+        return replace(
+            column,
+            unit=self.units.get(name) or column.unit,
+            label=self.labels.get(name),
+            spelling=replace(column.spelling, position=self.positions[place] if self.positions else place),
+        )
+
+    def _samples(self, places: Sequence[int]) -> list[pa.Array]:
+        columns = (cells for cells in map(self.cells, places) if isinstance(cells, TextCells))
+        return [spread_sample(c.text if c.stored is None else blanked(c.text, c.stored)) for c in columns]
+
+
+def as_text(values: Sequence[object]) -> TextCells:
+    """Cells of mixed types, as a spreadsheet or an object column holds them."""
+    text = [value if type(value) is str else spelt(value) for value in values]
+    stored = np.fromiter((isinstance(value, float) for value in values), bool, len(values))
+    return TextCells(pa.chunked_array([pa.array(text, pa.string())]), stored if stored.any() else None)
+
+
+def spelt(value: object) -> str:
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Context, keep_case: bool) -> Column:
+    """A column from a format that knows its own types, which are believed unless the config disagrees."""
+    order: tuple[str, ...] = ()
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        order, kind = tuple(tidied(spelt(level)) for level in series.cat.categories), kind or "text"
+        series = series.astype(object)
+    elif isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.to_timestamp()
+    content = pd.api.types.infer_dtype(series, skipna=True)
+    if content in ("floating", "integer", "mixed-integer-float", "decimal") and kind in (None, "number"):
+        values = pd.to_numeric(series).to_numpy(dtype=float, na_value=np.nan, copy=True)
+        column = without_declared(Column(name, "number", numbered(values)), context)
+        if kind or not 19e6 < column.values.min() < column.values.max() < 21e6:  # Else perhaps 20240131.
+            return column
+    if content == "timedelta64" and kind in (None, "number"):
+        return Column(name, "number", numbered((series / pd.Timedelta(days=1)).to_numpy(dtype=float)), "days")
+    if content == "boolean" and kind != "text":
+        return Column(name, "boolean", numbered(series.array.copy(), "boolean"))
+    if content == "datetime64" and kind in (None, "date"):
+        local = series.dt.tz_localize(None) if series.dt.tz else series
+        return Column(name, "date", numbered(local.astype("datetime64[us]").to_numpy(copy=True)))
+    if content == "string":
+        cells = TextCells(pa.chunked_array(_chunks(pa.array(series, pa.string(), from_pandas=True))))
+    else:
+        cells = as_text(series.astype(object).where(series.notna(), None).tolist())
+    return replace(read_column(name, cells, kind, context, keep_case), level_order=order)
+
+
+def _chunks(array: pa.Array | pa.ChunkedArray) -> list[pa.Array]:
+    return array.chunks if isinstance(array, pa.ChunkedArray) else [array]
