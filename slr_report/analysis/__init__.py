@@ -1,0 +1,1 @@
+"""The statistics. Every judgement that the document words is decided here."""

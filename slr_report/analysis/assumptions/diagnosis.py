@@ -1,0 +1,158 @@
+"""All five verdicts, in an order that gives each fault to its root cause.
+
+Wild rows are set aside before looking for a curve, the curve is taken out before measuring the
+spread, and both are taken out before judging the residuals' shape.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slr_report.analysis.assumptions import independence
+from slr_report.analysis.assumptions.linearity import Curve, check_linearity
+from slr_report.analysis.assumptions.normality import RULE as NORMALITY_RULE
+from slr_report.analysis.assumptions.normality import check_normality
+from slr_report.analysis.assumptions.spread import RULE as SPREAD_RULE
+from slr_report.analysis.assumptions.spread import check_group_spread, check_spread, local_spread
+from slr_report.analysis.assumptions.verdict import SOME_EVIDENCE, Check, Rule
+from slr_report.analysis.assumptions.wild_rows import find_wild_rows
+from slr_report.analysis.model import Model, refit_without
+from slr_report.analysis.serial import Sequence
+from slr_report.analysis.subsample import SHAPE_ROWS, subsample
+from slr_report.data.variable import Floats
+
+HINT_OF_CURVE = 0.1
+NOTHING_LEFT = Check("unknown", "nothing_left")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    linearity: Check
+    equal_variance: Check
+    normality: Check
+    independence: Check | None  # None without an order.
+    wild_rows: NDArray[np.intp]
+
+
+def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -> Diagnosis:
+    rows = subsample(whole.n)
+    model = whole
+    if whole.n > SHAPE_ROWS:
+        model = refit_without(whole, ~np.isin(np.arange(whole.n), rows, kind="table")) or whole
+        rows = rows if model is not whole else np.arange(whole.n)
+    wild = find_wild_rows(model)
+    calm = (refit_without(model, wild) if wild.any() else None) or model
+    wild &= calm is not model
+    trend = _Trend(whole, calm, sequence, rows[wild])
+    curve = trend.curve()
+    if wild.any() and curve.check.verdict != "not_met" and (curve.check.p_value or 1) < HINT_OF_CURVE:
+        # The far end of a curve looks wild too. It counts as the curve when the other rows lean the same way.
+        with_wild = _Trend(whole, model, sequence, rows[:0])
+        if (full_curve := with_wild.curve()).check.verdict == "not_met":
+            trend, curve, calm = with_wild, full_curve, model
+    residuals = trend.residuals(model, curve)
+    if curve.terms:
+        # What was wild beside the line may be ordinary beside the curve.
+        wild &= np.abs(residuals) > 3.5 * residuals[~wild].std()
+    allowed = ("curve",) * bool(curve.terms) + ("wild_rows",) * bool(wild.any())
+    judged = ~wild & ~model.pinned
+    left = residuals[judged].std()
+    # Rounding error is all that remains of Anscombe's parabola, and its shape means nothing.
+    spent = left < 0.05 * model.sigma and left <= 0.01 * model.y[judged].std()
+    spread = NOTHING_LEFT if spent else _spread(model.x[judged], residuals[judged], levels)
+    serial = trend.independence(curve) if sequence else None
+    memory = (serial.size or 0) if serial and serial.in_question else 0
+    spread = _discounted(spread, SPREAD_RULE, 0.75 * memory**2 * max(trend.x_correlation, 0), model.n)
+    normality, wild = _normality(model, residuals, wild, spread, spent)
+    normality = _discounted(normality, NORMALITY_RULE, memory**3, model.n)
+    return Diagnosis(
+        replace(curve.check, allowing_for=("wild_rows",) * (calm is not model and not curve.terms)),
+        replace(spread, allowing_for=allowed),
+        replace(normality, allowing_for=("curve",) * bool(curve.terms) + ("spread",) * spread.in_question),
+        replace(NOTHING_LEFT if spent else serial, allowing_for=allowed[:1] * bool(curve.terms)) if serial else None,
+        rows[wild],
+    )
+
+
+class _Trend:
+    """The mean's shape and serial correlation, judged together because each can pass for the other."""
+
+    def __init__(self, whole: Model, calm: Model, sequence: Sequence | None, wild_rows: NDArray[np.intp]) -> None:
+        self.whole, self.calm, self.sequence, self.wild_rows = whole, calm, sequence, wild_rows
+        self.x_correlation = sequence.autocorrelation(self._scaled(whole.x)) if sequence else 0.0
+
+    def curve(self) -> Curve:
+        calm = self.calm
+        if calm.design.levels:
+            return Curve(Check("met", "groups"))
+        if self.whole.pinned.any():
+            return Curve(Check("unknown", "one_far_row"))
+        if calm.is_exact or (calm.sigma < 0.05 * self.whole.sigma and calm.sigma < 0.01 * calm.y.std()):
+            return Curve(Check("met", "no_sign"))
+        x = self._scaled(calm.x)
+        curve = check_linearity(x, calm.residuals)
+        if not (curve.terms and self.sequence and self.x_correlation > 0):
+            return curve
+        correlation, p_value = self._correlation(curve)
+        if correlation <= 0 or p_value >= SOME_EVIDENCE:
+            return curve
+        # Correlated errors wander like a curve: they are worth this many times fewer independent rows.
+        shared = correlation * self.x_correlation
+        wary = check_linearity(x, calm.residuals, (1 + shared) / (1 - shared) * calm.n / self.whole.n)
+        return wary if wary.terms else Curve(replace(wary.check, verdict="unknown", reason="serial"))
+
+    def residuals(self, model: Model, curve: Curve) -> Floats:
+        if model.design.levels:
+            return model.y - self.calm.predict(np.arange(model.design.levels, dtype=float))[model.x.astype(int)]
+        return model.y - self.calm.predict(model.x) - curve.at(self._scaled(model.x))
+
+    def independence(self, curve: Curve) -> Check:
+        assert self.sequence
+        return independence.check_order(self.sequence, self._tame(curve), self.x_correlation, 2 + curve.terms)
+
+    def _correlation(self, curve: Curve) -> tuple[float, float]:
+        assert self.sequence
+        return independence.serial_correlation(self.sequence, self._tame(curve), self.x_correlation, 2 + curve.terms)
+
+    def _tame(self, curve: Curve) -> Floats:
+        residuals = self.residuals(self.whole, curve)
+        residuals[self.wild_rows] = 0
+        return residuals
+
+    def _scaled(self, x: Floats) -> Floats:
+        return (x - self.calm.design.centre) / self.calm.design.scale
+
+
+def _discounted(check: Check, rule: Rule, correlation: float, rows: int) -> Check:
+    """Weigh a departure again, as serially correlated rows repeat each other's evidence."""
+    if not (correlation and check.in_question and check.size and check.p_value):
+        return check
+    p_value = check.p_value ** ((1 - correlation) / (1 + correlation))
+    return replace(rule.weigh(check.size, p_value, rows, check.reason), detail=check.detail)
+
+
+def _spread(x: Floats, residuals: Floats, levels: tuple[str, ...]) -> Check:
+    if levels:
+        return check_group_spread(x, residuals, levels)
+    return check_spread(x, residuals)
+
+
+def _normality(
+    model: Model, residuals: Floats, wild: NDArray[np.bool_], spread: Check, spent: bool
+) -> tuple[Check, NDArray[np.bool_]]:
+    """The verdict, and the wild rows if they alone are what is wrong."""
+    free = ~model.pinned
+    if spent:
+        return (Check("not_met", "wild_rows") if wild.any() else NOTHING_LEFT), wild
+    if spread.in_question:
+        x = (model.x - model.design.centre) / model.design.scale
+        cap = np.abs(residuals[~wild]).max()
+        residuals = residuals / local_spread(x, residuals.clip(-cap, cap), grouped=bool(model.design.levels))
+        wild = wild & (np.abs(residuals) > 3.5 * residuals[~wild].std())
+    check = check_normality(residuals[free])
+    if wild.any() and check.in_question:
+        rest = check_normality(residuals[free & ~wild])
+        if rest.verdict != "not_met" or (rest.size or 0) < (check.size or 0) / 4:
+            return replace(check, reason="wild_rows"), wild
+    return check, np.zeros_like(wild)

@@ -1,0 +1,126 @@
+"""The data dictionary, summary statistics and correlations."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from slr_report.analysis.model import Model
+from slr_report.analysis.serial import as_numbers
+from slr_report.analysis.subsample import subsample
+from slr_report.config.settings import VariableSettings
+from slr_report.data.column import Column
+from slr_report.data.sample import Sample
+from slr_report.data.variable import Floats
+
+FIRST_ROWS = 5
+Type = Literal["continuous", "discrete", "date", "binary", "nominal", "identifier"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    type: Type
+    label: str | None
+    unit: str | None
+    description: str | None
+    formula: str | None
+    missing: int
+    first: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    n: int
+    mean: float
+    sd: float | None
+    minimum: float
+    lower_quartile: float
+    median: float
+    upper_quartile: float
+    maximum: float
+
+
+@dataclass(frozen=True)
+class Correlations:
+    names: tuple[str, ...]
+    values: tuple[tuple[float | None, ...], ...]
+    confounder: str | None  # The other column most strongly tied to both x and y, if any is.
+
+
+def summarise(values: Floats) -> Summary:
+    sd = float(values.std(ddof=1)) if len(values) > 1 else None
+    return Summary(len(values), float(values.mean()), sd, *np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist())
+
+
+def summarise_groups(sample: Sample) -> tuple[Summary, ...]:
+    if not sample.predictor.levels:
+        return ()
+    by_group = np.argsort(sample.x.astype(np.int16), kind="stable")
+    return tuple(map(summarise, np.split(sample.y[by_group], np.cumsum(np.bincount(sample.x.astype(int)))[:-1])))
+
+
+def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
+    """Missing values are counted after the filter; the first rows are the first that are used."""
+    dataset, entries = sample.dataset, []
+    for name in dataset.described:
+        column, settings = dataset.columns[name], dataset.settings.get(name, VariableSettings())
+        first = column.values.loc[sample.rows[:FIRST_ROWS]].astype(object)
+        for fault in column.faults:
+            first.update(fault.cells[fault.cells.index.isin(first.index)].astype(object))
+        entries.append(
+            Entry(
+                name,
+                _type_of(column, name == dataset.roles.get("row_label")),
+                settings.label or column.label,
+                settings.unit or column.unit,
+                settings.description,
+                column.formula,
+                int((column.values.isna().to_numpy() & dataset.kept).sum()),
+                tuple(None if pd.isna(value) else value for value in first),
+            )
+        )
+    return tuple(entries)
+
+
+def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Correlations | None:
+    """Pairwise over the rows used, with x and y on the model's scale."""
+    x, y = sample.predictor, sample.response
+    columns = {y.name: model.y} if x.levels else {x.name: model.x, y.name: model.y}
+    for entry in dictionary:
+        column = sample.dataset.columns[entry.name]
+        if entry.name not in columns and entry.type in ("continuous", "discrete") and not column.faults:
+            values = as_numbers(sample.column(entry.name))
+            values = np.where(np.abs(values) < 1e70, values, np.nan)
+            if np.count_nonzero(~np.isnan(values)) > 2 and np.nanmin(values) < np.nanmax(values):
+                columns[entry.name] = values
+    if len(columns) < 2:
+        return None
+    matrix = pd.DataFrame(columns, copy=False).corr(min_periods=3).to_numpy()
+    ties = np.nan_to_num(np.abs(matrix[:2, 2:]).min(axis=0))
+    # A column that is nearly x or y over again, or that one was derived from, explains nothing.
+    sources = {name for _, formula in sample.dataset.recipe.derived for name in formula.names}
+    ties[(np.abs(matrix[:2, 2:]).max(axis=0) > 0.95) | [name in sources for name in list(columns)[2:]]] = 0
+    strong = not x.levels and len(ties) and ties.max() > max(0.5, 3 / model.n**0.5)
+    values = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
+    return Correlations(tuple(columns), values, list(columns)[2 + int(ties.argmax())] if strong else None)
+
+
+def _type_of(column: Column, is_label: bool) -> Type:
+    if column.kind == "date":
+        return "date"
+    values = column.values.iloc[subsample(len(column.values), 5000)].dropna()
+    if is_label or (column.kind == "text" and len(values) > 10 and values.nunique() > 0.9 * len(values)):
+        return "identifier"
+    if column.kind != "number":
+        return "binary" if values.nunique() == 2 else "nominal"
+    if not (values % 1 == 0).all():
+        return "continuous"
+    named_so = column.name.lower().replace(" ", "_").split("_")[-1] in ("id", "index", "rownames", "no", "key")
+    return "identifier" if named_so and values.is_unique else "discrete"
+
+
+def summarise_model_scale(sample: Sample, model: Model, x: Summary, y: Summary) -> tuple[Summary, Summary]:
+    """The summaries of x and y after any logarithms."""
+    return summarise(model.x) if sample.predictor.logged else x, summarise(model.y) if sample.response.logged else y

@@ -1,0 +1,86 @@
+"""The textbook tests of the residuals. They are reported beside the verdicts, and do not make them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special, stats
+
+from slr_report.analysis.model import Model
+from slr_report.analysis.serial import Sequence, durbin_watson
+from slr_report.data.variable import Floats
+
+SHAPIRO_ROWS = 5000  # Its p-value is not calibrated beyond this.
+MIN_DF = 2  # With one degree of freedom the residuals' pattern is fixed by x alone.
+
+
+@dataclass(frozen=True)
+class Result:
+    statistic: float
+    p_value: float
+
+
+@dataclass(frozen=True)
+class GlobalValidation:
+    """Peña and Slate (2006). The sum has one degree of freedom for each part that applies."""
+
+    statistic: float
+    p_value: float
+    df: int
+    skewness: Result
+    kurtosis: Result
+    link: Result | None
+    heteroscedasticity: Result | None
+
+
+@dataclass(frozen=True)
+class FormalTests:
+    shapiro_wilk: Result | None = None
+    breusch_pagan: Result | None = None
+    durbin_watson: Result | None = None
+    global_validation: GlobalValidation | None = None
+
+
+def formal_tests(model: Model, sequence: Sequence | None) -> FormalTests:
+    if model.df < MIN_DF:
+        return FormalTests()
+    scaled = model.residuals / (model.ss_error / model.n) ** 0.5
+    squares = scaled * scaled
+    serial = durbin_watson(model, sequence) if sequence else None
+    return FormalTests(
+        Result(*map(float, stats.shapiro(scaled))) if model.n <= SHAPIRO_ROWS else None,
+        _breusch_pagan(model, squares),
+        Result(*serial) if serial else None,
+        _global_validation(model, scaled, squares, sequence),
+    )
+
+
+def _chi_squared(statistic: float, df: int = 1) -> Result:
+    return Result(float(statistic), float(special.chdtrc(df, statistic)))
+
+
+def _breusch_pagan(model: Model, squares: Floats) -> Result | None:
+    """Koenker's form: n times the r² of the squared residuals on the design."""
+    centred = squares - 1
+    if (total := centred @ centred) < 1e-16 * model.n:
+        return None
+    explained = np.sum((model.design.orthonormal(model.x).T @ centred) ** 2)
+    return _chi_squared(model.n * explained / total, len(model.parameters) - 1)
+
+
+def _global_validation(model: Model, scaled: Floats, squares: Floats, sequence: Sequence | None) -> GlobalValidation:
+    n = model.n
+    skewness = _chi_squared((squares @ scaled) ** 2 / (6 * n))
+    kurtosis = _chi_squared((squares @ squares - 3 * n) ** 2 / (24 * n))
+    link = drift = None
+    if not model.design.levels:
+        basis = model.design.orthonormal(model.x)
+        bend = basis[:, 1] ** 2
+        curve = bend - basis @ (basis.T @ bend)
+        if curve @ curve > 1e-16 * (bend @ bend):  # With two values of x there is no curve to test.
+            link = _chi_squared((curve @ scaled) ** 2 / (curve @ curve))
+    if sequence and len(sequence.starts) == n:
+        place = np.arange(n) - (n - 1) / 2
+        drift = _chi_squared((place @ (squares[sequence.rows] - 1)) ** 2 / (2 * place @ place))
+    parts = [part.statistic for part in (skewness, kurtosis, link, drift) if part]
+    total = _chi_squared(sum(parts), len(parts))
+    return GlobalValidation(total.statistic, total.p_value, len(parts), skewness, kurtosis, link, drift)

@@ -1,0 +1,135 @@
+"""Coefficients, the analysis of variance, and the one decision that every sentence follows."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import special
+
+from slr_report.analysis.model import Model
+from slr_report.config.settings import Config
+from slr_report.data.variable import Floats, Variable
+
+Direction = Literal["positive", "negative", "flat"]
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    term: str
+    estimate: float
+    std_error: float
+    statistic: float
+    p_value: float
+    conf_low: float
+    conf_high: float
+    robust_std_error: float | None
+
+
+@dataclass(frozen=True)
+class Fit:
+    r: float | None
+    r_squared: float
+    adj_r_squared: float
+    sigma: float
+    df_model: int
+    df_residual: int
+    df_total: int
+    f_statistic: float
+    f_p_value: float
+    ss_regression: float
+    ss_error: float
+    ss_total: float
+    ms_regression: float
+    ms_error: float
+
+
+@dataclass(frozen=True)
+class Test:
+    """The t test of the slope, or with three or more groups the F test of equal means."""
+
+    statistic: float
+    p_value: float
+    rejected: bool
+    estimate: float | None = None
+    conf_low: float | None = None
+    conf_high: float | None = None
+    side: Direction = "flat"  # Of the estimate, from the null value.
+
+    def agrees_with(self, other: "Test") -> bool:
+        return self.rejected == other.rejected and (not self.rejected or self.side == other.side)
+
+
+def direction_of(value: float) -> Direction:
+    return "positive" if value > 0 else "negative" if value < 0 else "flat"
+
+
+def critical_t(confidence: float, df: int) -> float:
+    return float(special.stdtrit(df, (1 + confidence) / 2))
+
+
+def t_p_value(statistic: float, df: float, alternative: str = "two-sided") -> float:
+    tails = {"two-sided": 2 * special.stdtr(df, -abs(statistic)), "less": special.stdtr(df, statistic)}
+    return float(tails.get(alternative, special.stdtr(df, -statistic)))
+
+
+def coefficient_table(model: Model, predictor: Variable, confidence: float) -> tuple[Coefficient, ...]:
+    name = f"log({predictor.name})" if predictor.logged else predictor.name
+    terms = ["(Intercept)", *([name + level for level in predictor.levels[1:]] or [name])]
+    robust = (
+        [None] * len(terms) if model.robust_covariance is None else model.std_errors(model.robust_covariance).tolist()
+    )
+    multiplier = critical_t(confidence, model.df)
+    columns = zip(terms, model.coefficients.tolist(), model.std_errors(model.covariance).tolist(), robust, strict=True)
+    return tuple(
+        Coefficient(term, b, se, b / se, t_p_value(b / se, model.df), b - multiplier * se, b + multiplier * se, hc3)
+        for term, b, se, hc3 in columns
+    )
+
+
+def summarise_fit(model: Model) -> Fit:
+    df_model, total = len(model.parameters) - 1, model.ss_regression + model.ss_error
+    r_squared, ms_regression, ms_error = model.ss_regression / total, model.ss_regression / df_model, model.sigma**2
+    return Fit(
+        r=None if model.design.levels else math.copysign(r_squared**0.5, model.coefficients[1]),
+        r_squared=r_squared,
+        adj_r_squared=1 - ms_error / (total / (model.n - 1)),
+        sigma=model.sigma,
+        df_model=df_model,
+        df_residual=model.df,
+        df_total=model.n - 1,
+        f_statistic=ms_regression / ms_error,
+        f_p_value=float(special.fdtrc(df_model, model.df, ms_regression / ms_error)),
+        ss_regression=model.ss_regression,
+        ss_error=model.ss_error,
+        ss_total=total,
+        ms_regression=ms_regression,
+        ms_error=ms_error,
+    )
+
+
+def slope_test(estimate: float, std_error: float, df: int, config: Config) -> Test:
+    distance = estimate - config.null_slope
+    statistic = distance / std_error if std_error else math.copysign(math.inf, distance) if distance else 0.0
+    p_value, margin = t_p_value(statistic, df, config.alternative), critical_t(config.confidence, df) * std_error
+    return Test(
+        statistic,
+        p_value,
+        p_value < config.alpha,
+        estimate,
+        estimate - margin,
+        estimate + margin,
+        direction_of(distance),
+    )
+
+
+def main_test(model: Model, config: Config, covariance: Floats | None = None) -> Test:
+    covariance = model.covariance if covariance is None else covariance
+    if len(model.parameters) == 2:
+        return slope_test(float(model.coefficients[1]), float(model.std_errors(covariance)[1]), model.df, config)
+    contrasts, differences = model.design.contrasts[1:], model.coefficients[1:]
+    statistic = float(differences @ np.linalg.pinv(contrasts @ covariance @ contrasts.T) @ differences) / len(
+        differences
+    )
+    p_value = float(special.fdtrc(len(differences), model.df, statistic))
+    return Test(statistic, p_value, p_value < config.alpha)

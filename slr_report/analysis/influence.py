@@ -1,0 +1,82 @@
+"""Outliers and influential rows, by the config's rules of thumb. Nothing is ever removed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from slr_report.analysis.model import Model
+from slr_report.analysis.subsample import largest
+from slr_report.data.sample import Sample
+from slr_report.data.variable import Floats
+
+MOST_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Row:
+    position: int
+    row: int
+    label: str | None
+    x: float
+    y: float
+    std_residual: float | None
+    leverage: float
+    cooks_distance: float | None
+    above: bool
+
+
+@dataclass(frozen=True)
+class Flagged:
+    count: int
+    rows: tuple[Row, ...]  # Worst first.
+    mask: NDArray[np.bool_]
+    worst: tuple[Row, ...]  # The most extreme few, flagged or not.
+
+
+@dataclass(frozen=True)
+class Chance:
+    """How many outliers normal errors would give."""
+
+    expected: float
+    exceeded: bool
+
+
+def describe_row(sample: Sample, model: Model, position: int) -> Row:
+    pinned = model.pinned[position]
+    return Row(
+        position,
+        int(sample.rows[position]),
+        sample.label(position),
+        float(sample.x[position]),
+        float(sample.y[position]),
+        None if pinned else float(model.std_residuals[position]),
+        1.0 if pinned else float(model.leverage[position]),
+        None if pinned else float(model.cooks_distance[position]),
+        bool(model.residuals[position] > 0),
+    )
+
+
+def find_outliers(sample: Sample, model: Model, cutoff: float) -> Flagged:
+    return _flag(sample, model, np.nan_to_num(np.abs(model.std_residuals), copy=False), cutoff)
+
+
+def find_influential(sample: Sample, model: Model, cutoff: float) -> Flagged:
+    return _flag(sample, model, np.where(model.pinned, np.inf, model.cooks_distance), cutoff)
+
+
+def outliers_by_chance(model: Model, cutoff: float, found: int) -> Chance:
+    # A squared standardized residual over its degrees of freedom follows a beta law.
+    share = (
+        float(special.betaincc(0.5, (model.df - 1) / 2, cutoff**2 / model.df)) if model.df > max(1, cutoff**2) else 0.0
+    )
+    exceeded = found > 1.25 * share * model.n and special.bdtrc(found - 1, model.n, share) < 0.05
+    return Chance(share * model.n, bool(exceeded))
+
+
+def _flag(sample: Sample, model: Model, sizes: Floats, cutoff: float) -> Flagged:
+    mask = sizes > cutoff
+    count = int(mask.sum())
+    rows = tuple(describe_row(sample, model, int(place)) for place in largest(sizes, min(max(count, 3), MOST_LISTED)))
+    return Flagged(count, rows[:count], mask, rows[:3])

@@ -1,0 +1,99 @@
+"""Does the conclusion survive other ways of fitting?"""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import stats
+from statsmodels.regression.quantile_regression import QuantReg
+
+from slr_report.analysis.inference import Test, main_test, slope_test
+from slr_report.analysis.model import Model
+from slr_report.analysis.subsample import SHAPE_ROWS, subsample
+from slr_report.config.settings import Config
+
+Method = Literal["least_squares", "robust", "without_influential", "least_absolute"]
+Outcome = Literal["holds", "shifts", "weakens", "strengthens", "reverses", "undefined"]
+LAD_MIN_ROWS = 8
+LARGE_SHIFT = 0.2
+
+
+@dataclass(frozen=True)
+class Trial:
+    method: Method
+    test: Test | None  # None where the method cannot be applied to these data.
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Robustness:
+    trials: tuple[Trial, ...]
+    outcome: Outcome  # The gravest of them.
+    dissenting: tuple[Method, ...]  # The methods that had that outcome.
+    subsampled: bool
+
+    def trial(self, method: Method) -> Trial | None:
+        return next((trial for trial in self.trials if trial.method == method), None)
+
+
+def try_other_fits(model: Model, test: Test, influential: int, without: Model | None, config: Config) -> Robustness:
+    tests: dict[Method, Test | None] = {"least_squares": test}
+    tests["robust"] = None if model.robust_covariance is None else main_test(model, config, model.robust_covariance)
+    if influential:
+        tests["without_influential"] = None if without is None else main_test(without, config)
+    tests["least_absolute"] = _least_absolute(model, config) if len(model.parameters) == 2 else _by_ranks(model, config)
+    subsampled = model.n > SHAPE_ROWS
+    trials = tuple(
+        Trial(method, other, _outcome(test, other, partial=subsampled and method == "least_absolute"))
+        for method, other in tests.items()
+    )
+    gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "holds")
+    outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
+    if influential and without is None and not model.design.levels:
+        return Robustness(trials, "undefined", ("without_influential",), subsampled)
+    return Robustness(trials, outcome, tuple(trial.method for trial in trials if trial.outcome == outcome), subsampled)
+
+
+def _outcome(test: Test, other: Test | None, partial: bool) -> Outcome:
+    """A fit to part of the rows is less precise, so its losing significance alone says nothing."""
+    if other is None:
+        return "undefined"
+    if test.rejected and other.rejected and test.side != other.side:
+        return "reverses"
+    if not other.agrees_with(test) and not (partial and test.rejected):
+        return "weakens" if test.rejected else "strengthens"
+    if test.rejected and test.estimate and other.estimate is not None and test.conf_high is not None:
+        moved = abs(other.estimate - test.estimate)
+        margin = (other.conf_high or 0) - other.estimate if partial else (test.conf_high - test.estimate) / 2
+        if moved > LARGE_SHIFT * abs(test.estimate) and moved > margin:
+            return "shifts"
+    return "holds"
+
+
+def _least_absolute(model: Model, config: Config) -> Test | None:
+    rows = subsample(model.n)
+    x, residuals = model.x[rows], model.residuals[rows]
+    if model.n < LAD_MIN_ROWS or model.pinned.any() or np.ptp(x) == 0:
+        return None
+    # Fitting the residuals, in units of their typical size, puts QuantReg's fixed tolerances on the right scale.
+    unit = float(np.median(np.abs(residuals - np.median(residuals)))) or model.sigma
+    unit = max(unit, 1e-6 * model.sigma)
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        result = QuantReg(residuals / unit, model.design.at(x), hasconst=True).fit(p_tol=1e-4, max_iter=200)
+    contrast = model.design.contrasts[1] * unit
+    variance = float(contrast @ result.cov_params() @ contrast)
+    if not 0 < variance < math.inf:
+        return None
+    return slope_test(float(model.coefficients[1] + contrast @ result.params), variance**0.5, len(rows) - 2, config)
+
+
+def _by_ranks(model: Model, config: Config) -> Test | None:
+    """Kruskal and Wallis's test, which wild values cannot sway, stands in where there is no single slope."""
+    rows = subsample(model.n)
+    x, y = model.x[rows], model.y[rows]
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return None
+    statistic, p_value = map(float, stats.kruskal(*(y[x == code] for code in np.unique(x))))
+    return Test(statistic, p_value, p_value < config.alpha)
