@@ -1,0 +1,65 @@
+"""Files appear whole or not at all, and never in place of an input."""
+
+import contextlib
+import datetime as dt
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from slr_report.errors import ConfigError, OutputError
+
+FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json", ".xml": "xml"}
+PARTIAL_SUFFIX = ".slr-partial"
+
+
+def dated(path: str | os.PathLike[str], today: dt.date | None = None) -> Path:
+    """`{date}` in a path stands for today's, so that a nightly job keeps a history."""
+    return Path(os.fspath(path).replace("{date}", (today or dt.date.today()).isoformat())).expanduser()
+
+
+def formats_of(paths: Iterable[Path]) -> dict[Path, str]:
+    formats = {path: FORMATS.get(path.suffix.lower(), "") for path in paths}
+    for path, format in formats.items():
+        if not format:
+            raise ConfigError(f"Cannot tell what to write to {path}. End its name in .html, .pdf, .json or .xml.")
+    return formats
+
+
+def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    existing = [path for path in inputs if os.path.exists(path)]
+    for output in outputs:
+        if os.path.exists(output) and any(output.samefile(path) for path in existing):
+            raise ConfigError(
+                f"{output} is one of this report's inputs, and will not be replaced. Choose another name."
+            )
+
+
+def write_files(contents: Mapping[Path, bytes], staging: Path | None = None) -> None:
+    """Write them all under other names first, so that a full disk leaves the earlier set as it was."""
+    staged: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, content in contents.items():
+            target = Path(os.path.realpath(path))
+            if target.is_dir():
+                raise OutputError(f"Cannot write {path}: it is a folder. Choose another name.")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            partial = staged.setdefault(target, (staging or target.parent) / f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+            with partial.open("wb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, partial in staged.items():
+            partial.replace(path)
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write {path}: {error.strerror}. Check that the folder can be written to and has room, "
+            "and that the file is not open in another program."
+        ) from None
+    finally:
+        for partial in staged.values():
+            with contextlib.suppress(OSError):
+                partial.unlink()

@@ -1,0 +1,1 @@
+"""From findings to what a reader sees: numbers, words, figures, HTML, PDF and JSON."""

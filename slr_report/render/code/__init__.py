@@ -1,0 +1,1 @@
+"""R and Python scripts that reproduce a report."""

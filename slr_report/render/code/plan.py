@@ -1,0 +1,74 @@
+"""What a script has to do, whichever language it is in."""
+
+import ast
+import keyword
+import re
+from dataclasses import dataclass, replace
+
+from slr_report.analysis.findings import Findings
+from slr_report.data.column import Column, Spelling
+from slr_report.data.source import Layout, Source
+from slr_report.render.code.formulas import number, r_name, string
+
+STAND_IN = Source("data.csv", "text", separator=",", encoding="utf_8", layout=Layout(1, 0, 0, tidy=True))
+MOST_CASES = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    found: Findings
+    source: Source
+    is_copy: bool  # The script starts from a plain CSV copy, as it could not read the original.
+    inputs: tuple[Column, ...]
+    by_position: bool
+    as_text: bool  # Every cell is read as text and then converted.
+    filters: tuple[ast.expr, ...]
+    x: str
+    y: str
+    renamed: bool
+    numbered_levels: bool
+    levels: tuple[str, ...]  # As literals, except true and false.
+    cases: tuple[str, ...]
+
+
+def plan_script(found: Findings) -> Plan:
+    dataset, x, y = found.sample.dataset, found.sample.predictor, found.sample.response
+    source, inputs = dataset.source, dataset.recipe.inputs
+    is_copy = not source.is_file or not all(column.spelling.scriptable for column in inputs)
+    if is_copy:
+        source = STAND_IN
+        inputs = tuple(replace(column, spelling=Spelling(date_format="%Y-%m-%d")) for column in inputs)
+    filters = [dataset.recipe.filter.tree] if dataset.recipe.filter else []
+    if (by := dataset.role("--by")) and dataset.group is not None:
+        value = by.values.iloc[0]
+        constant = ast.Constant(
+            float(value) if by.kind == "number" else bool(value) if by.kind == "boolean" else str(value), by.kind
+        )
+        filters.append(ast.Compare(ast.Name(by.name), [ast.Eq()], [constant]))
+    simple = all(
+        r_name(name) == name
+        and name.isidentifier()
+        and not keyword.iskeyword(name)
+        and name not in ("np", "days", "Intercept")
+        for name in (x.name, y.name)
+    )
+    numbered = bool(x.levels) and all(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", level) for level in x.levels)
+    is_boolean = dataset.columns[x.name].kind == "boolean"
+    levels = tuple(level if numbered or is_boolean else string(level) for level in x.levels)
+    return Plan(
+        found,
+        source,
+        is_copy,
+        inputs,
+        by_position=source.layout is not None and not source.layout.tidy,
+        as_text=source.format == "text" and any(not c.spelling.plain and c.kind in ("number", "text") for c in inputs),
+        filters=tuple(filters),
+        x=x.name if simple else "x",
+        y=y.name if simple else "y",
+        renamed=not simple,
+        numbered_levels=numbered,
+        levels=levels,
+        cases=tuple(
+            levels[int(case.case.x)] if levels else number(case.case.x) for case in found.predictions[:MOST_CASES]
+        ),
+    )

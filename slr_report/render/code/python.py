@@ -1,0 +1,126 @@
+"""The script in Python, on pandas and statsmodels."""
+
+from collections.abc import Iterable, Iterator
+
+from slr_report.data.column import Column
+from slr_report.render.code.formulas import in_pandas, number, string
+from slr_report.render.code.plan import Plan
+
+READERS = {
+    "parquet": "pd.read_parquet({})", "jsonl": "pd.read_json({}, lines=True, convert_dates=False)",
+    "stata": "pd.read_stata({})", "spss": "pd.read_spss({})", "sas": 'pd.read_sas({}, encoding="infer")',
+    "xport": 'pd.read_sas({}, format="xport", encoding="latin-1")', "r": "rdata.read_rds({})",
+    "json": 'pd.json_normalize(json.load(open({}, encoding="utf-8-sig")))',
+}  # fmt: skip
+IMPORTS = {
+    "json.load(": "import json", "np.": "import numpy as np", "pd.": "import pandas as pd", "rdata.read": "import rdata",
+    "smf.": "import statsmodels.formula.api as smf", "stats.t.": "from scipy import stats",
+}  # fmt: skip
+
+
+def python_script(plan: Plan) -> str:
+    recipe = plan.found.sample.dataset.recipe
+    lines = [*_read(plan), *(line for column in plan.inputs for line in _convert(column, plan))]
+    lines += [f"data[{string(name)}] = {in_pandas(formula.tree)[0]}" for name, formula in recipe.derived]
+    lines += [f"data = data[{in_pandas(condition, filtering=True)[0]}]" for condition in plan.filters]
+    body = "\n".join([*lines, *_model(plan)])
+    return "\n".join([*(line for use, line in IMPORTS.items() if use in body), "", body])
+
+
+def _list(items: Iterable[object]) -> str:
+    return f"[{', '.join(str(item).title() if item in ('TRUE', 'FALSE') else str(item) for item in items)}]"
+
+
+def _read(plan: Plan) -> Iterator[str]:
+    source, layout = plan.source, plan.source.layout
+    file = string(source.name.rpartition("/")[2])
+    if layout:
+        options = [file]
+        if source.format != "text":
+            options.append(f"sheet_name={string(source.part or '')}")
+        elif source.separator != ",":
+            options.append('sep=r"\\s+"' if source.separator == " " else f"sep={string(source.separator or '')}")
+        if source.encoding not in (None, "utf_8", "ascii"):
+            options.append(f"encoding={string(source.encoding or '')}")
+        if plan.by_position:
+            options.append(f"header=None, skiprows={layout.lines_before}, nrows={layout.length}")
+            options += [f"names=range({layout.width}), skip_blank_lines=False"] * (source.format == "text")
+        if plan.as_text or any(column.kind == "text" and not column.spelling.plain for column in plan.inputs):
+            options.append("dtype=str, keep_default_na=False")
+        yield f"data = pd.read_{'csv' if source.format == 'text' else 'excel'}({', '.join(options)})"
+    elif source.part:
+        reader = "rdata.read_rda({})[{}]" if source.format == "r" else READERS["json"][:-1] + "[{}])"
+        yield f"data = {reader.format(file, string(source.part))}"
+    else:
+        yield f"data = {READERS[source.format].format(file)}"
+    if plan.by_position and layout:
+        rows = f".drop({_list(layout.dropped)})" if layout.dropped else ""
+        yield f"data = data{rows}[{_list(column.spelling.position for column in plan.inputs)}]"
+        yield f"data.columns = {_list(string(column.name) for column in plan.inputs)}"
+
+
+def _convert(column: Column, plan: Plan) -> Iterator[str]:
+    name, spelling = f"data[{string(column.name)}]", column.spelling
+    value, text = name, f"{name}.astype(str).str.strip()"
+    if column.kind == "text":
+        if plan.as_text or not spelling.plain:
+            changes = [f"{string(old)}: {string(new)}" for old, new in spelling.recoded.items()]
+            changes += [f"{string(mark)}: None" for mark in spelling.missing]
+            value = text + (f".replace({{{', '.join(changes)}}})" if changes else "")
+    elif column.kind == "boolean":
+        value = f'{text}.str.upper().map({{"TRUE": True, "FALSE": False}}).astype("boolean")'
+    elif column.kind == "date":
+        value = _date(name, spelling.date_format, plan)
+    elif spelling.decorated or spelling.decimal == ",":
+        unwanted = (
+            f"[^0-9{spelling.decimal}]"
+            if spelling.negatives_marked
+            else f"[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])"
+        )
+        digits = f'{text}.str.replace(r"{unwanted}", "", regex=True)' if spelling.decorated else text
+        value = f"""pd.to_numeric({digits}{'.str.replace(",", ".")' * (spelling.decimal == ",")}, errors="coerce")"""
+        if spelling.negatives_marked:
+            value = f'np.where({text}.str.contains(r"^[^0-9]*[-(−–]|-[^0-9]*$"), -1, 1) * {value}'
+    elif plan.as_text or not spelling.plain or plan.source.format not in ("text", "parquet"):
+        value = f'pd.to_numeric({name}, errors="coerce")'
+    if value != name:
+        yield f"{name} = {value}"
+    if spelling.missing_codes:
+        yield f"{name} = {name}.replace({_list(map(number, spelling.missing_codes))}, np.nan)"
+
+
+def _date(name: str, format: str | None, plan: Plan) -> str:
+    if format is None:
+        return f'pd.to_datetime({name}, unit="D")' if plan.source.format == "r" else f"pd.to_datetime({name})"
+    if format.startswith("%Y-%m-%d") and "Z" not in format:
+        return f'pd.to_datetime({name}, format="ISO8601", errors="coerce")'
+    return f'pd.to_datetime({name}.astype(str).str.strip(), format={string(format)}, errors="coerce")'
+
+
+def _model(plan: Plan) -> Iterator[str]:
+    config, predictor, response = plan.found.config, plan.found.sample.predictor, plan.found.sample.response
+    x, alpha = plan.x, f"alpha={1 - config.confidence:.10g}"
+    if plan.renamed:
+        yield f'data = pd.DataFrame({{"x": data[{string(predictor.name)}], "y": data[{string(response.name)}]}})'
+    yield f'data = data.dropna(subset=["{x}", "{plan.y}"])'
+    if plan.found.sample.dataset.columns[response.name].kind == "boolean":
+        yield f'data["{plan.y}"] = data["{plan.y}"].astype(float)'
+    if predictor.origin:
+        origin = str(predictor.origin).removesuffix(" 00:00:00")
+        yield f'data["days"] = (data["{x}"] - pd.Timestamp("{origin}")) / pd.Timedelta(days=1)'
+        x = "days"
+    if plan.levels:
+        values = f'data["{x}"].astype(float)' if plan.numbered_levels else f'data["{x}"].astype(object)'
+        yield f'data["{x}"] = pd.Categorical({values}, {_list(plan.levels)})'
+    formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {f'np.log({x})' if predictor.logged else x}"
+    yield f'\nfit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
+    if config.null_slope or config.alternative != "two-sided":
+        yield f"t = (fit.params.iloc[1] - {number(config.null_slope)}) / fit.bse.iloc[1]"
+        tails = {"less": "stats.t.cdf(t, fit.df_resid)", "greater": "stats.t.sf(t, fit.df_resid)"}
+        yield f"p = {tails.get(config.alternative, '2 * stats.t.sf(abs(t), fit.df_resid)')}\nprint(t, p)"
+    yield "influence = fit.get_influence()"
+    yield f"print(data[abs(influence.resid_studentized_internal) > {number(config.outlier_cutoff)}])"
+    yield f"print(data[influence.cooks_distance[0] > {number(config.cooks_cutoff)}])"
+    yield f'new = pd.DataFrame({{"{x}": {_list(plan.cases)}}})'
+    table = f"fit.get_prediction(new).summary_frame({alpha})"
+    yield f'print(np.exp({table}.drop(columns="mean_se")))' if response.logged else f"print({table})"

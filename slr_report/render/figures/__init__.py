@@ -1,0 +1,1 @@
+"""Figures: described as plain data first, so that another process can draw them."""

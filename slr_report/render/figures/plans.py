@@ -1,0 +1,27 @@
+"""Which charts a document has."""
+
+from slr_report.analysis.findings import Findings
+from slr_report.render.figures.chart import Chart
+from slr_report.render.figures.diagnostics import Diagnostics
+from slr_report.render.figures.scatter import Scatter
+from slr_report.render.formats import Formats
+
+
+def plan_charts(found: Findings, formats: Formats, neutral: bool) -> dict[str, Chart]:
+    """`neutral` charts are a worksheet's: the evidence, without the findings."""
+    scatter, diagnostics = Scatter(found, formats), Diagnostics(found, formats, neutral)
+    plans = {
+        "finding": None if neutral else scatter.finding,
+        "scatter": scatter.relationship,
+        "sums": None if neutral else scatter.sums,
+        "residuals": diagnostics.residuals,
+        "scale_location": diagnostics.scale_location,
+        "qq": diagnostics.quantiles,
+        "histogram": diagnostics.histogram,
+        "leverage": diagnostics.leverage,
+        "cooks": diagnostics.cooks,
+        "order": diagnostics.in_order if found.sequence else None,
+        "refit": scatter.refit if found.refit and not neutral else None,
+        "bands": None if neutral else scatter.bands,
+    }
+    return {name: plan() for name, plan in plans.items() if plan}

@@ -1,0 +1,136 @@
+"""Charts of the response against the predictor."""
+
+import numpy as np
+
+from slr_report.analysis.curves import smooth
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.model import Model
+from slr_report.analysis.prediction import intervals
+from slr_report.analysis.subsample import subsample
+from slr_report.render import numbers
+from slr_report.render.figures.chart import STRIP, WIDE, Axis, Chart, Density, Floats, Label, Marks
+from slr_report.render.figures.layers import axis_of, band, cloud, flagged, jitter, labelled, limits, segments
+from slr_report.render.formats import Formats
+
+ROWS_IN_SUMS = 120
+MOST_CASES_DRAWN = 12
+
+
+class Scatter:
+    def __init__(self, found: Findings, formats: Formats) -> None:
+        self.found, self.formats, self.model, self.sample = found, formats, found.model, found.sample
+        self.levels = len(found.sample.predictor.levels)
+        self.level = numbers.level(found.config.confidence)
+        self.x = jitter(self.model.x) if self.levels else self.model.x
+        self.own_x = self.x if self.levels else self.sample.x
+        x_axis = axis_of(formats.x, limits(self.x), formats.x.logged)
+        self.axes = x_axis, axis_of(formats.y, limits(self.model.y), formats.y.logged)
+        self.rows = cloud(self.x, self.model.y, *self.axes)
+        self.fit_name = "Group mean" if self.levels else "Least-squares line"
+
+    def finding(self) -> Chart:
+        """In the variables' own units, with the rows that a reader of the summary should know of."""
+        found, x, y = self.found, self.own_x, self.sample.y
+        axes = axis_of(self.formats.x, limits(x)), axis_of(self.formats.y, limits(y))
+        rows = cloud(x, y, *axes) if self.formats.x.logged or self.formats.y.logged else self.rows
+        notable = (*found.influential.rows, *found.wild_rows)
+        layers = (rows, self._fit_in_own_units(found.x.minimum, found.x.maximum), *flagged(notable, x, y))
+        return Chart((6.3, 2.55), *axes, layers, labelled(notable, x, y))
+
+    def relationship(self) -> Chart:
+        wavy = self.found.assumptions["linearity"].reason == "wave"
+        curve = None if self.levels else smooth(self.model.x, self.model.y, wavy)
+        layers = (
+            self.rows,
+            self._line("fit", self.model, self.fit_name),
+            *([Marks("smooth", *curve, "LOESS")] if curve else []),
+        )
+        if self.levels:
+            centres, groups, to_model = np.arange(self.levels), self.found.groups, self.sample.response.to_model
+            quartiles = to_model(np.array([[group.lower_quartile, group.upper_quartile] for group in groups]))
+            boxes = Marks(
+                "box",
+                (centres[:, None] + [-0.3, 0.3, 0.3, -0.3, -0.3, np.nan]).ravel(),
+                quartiles[:, [0, 0, 1, 1, 0, 0]].ravel(),
+                "Middle half of the values",
+            )
+            layers = (*layers, boxes)
+        return Chart(WIDE, *self.axes, layers)
+
+    def sums(self) -> Chart:
+        """The same rows three times, with the distances that each sum of squares adds up."""
+        rows, (low, high) = subsample(self.model.n, ROWS_IN_SUMS), self.axes[0].limits
+        y, fitted, mean = self.model.y[rows], self.model.y[rows] - self.model.residuals[rows], self.model.y_mean
+        line, layers = self._line("fit", self.model), list[Marks]()
+
+        def across(x: Floats, panel: int) -> Floats:
+            return panel + 0.9 * ((x - low) / (high - low) - 0.5)
+
+        for panel, (start, end) in enumerate(((mean, y), (mean, fitted), (fitted, y))):
+            x = across(self.x[rows], panel)
+            layers.append(segments("distance", x, start, x, end))
+            layers += [Marks("small_rows", x, y)] if panel != 1 else []
+            layers += [segments("mean", panel - 0.45, mean, panel + 0.45, mean)] if panel != 2 else []
+            layers += [Marks("fit", across(line.x, panel), line.y)] if panel else []
+        names = ("Total (SST)", "Explained (SSR)", "Unexplained (SSE)")
+        y_axis = axis_of(self.formats.y, limits(y, fitted, line.y), self.formats.y.logged)
+        return Chart(STRIP, Axis("", (-0.5, 2.5), "names", names), y_axis, tuple(layers))
+
+    def refit(self) -> Chart:
+        refit = self.found.refit
+        assert refit
+        rows = getattr(self.found, refit.omitted).rows
+        name = "influential rows" if refit.omitted == "influential" else "outliers"
+        layers = (
+            self.rows,
+            self._line("fit", self.model, "All rows"),
+            self._line("refit", refit.model, f"Without the {name}"),
+            *flagged(rows, self.x, self.model.y, name.capitalize()),
+        )
+        return Chart((6.3, 2.55), *self.axes, layers, labelled(rows, self.x, self.model.y))
+
+    def bands(self) -> Chart:
+        found, response = self.found, self.sample.response
+        cases = found.predictions[:MOST_CASES_DRAWN]
+        at, fits = np.array([[case.case.x, case.fit] for case in cases]).T
+        low, high = min(found.x.minimum, at.min()), max(found.x.maximum, at.max())
+        x = np.arange(self.levels, dtype=float) if self.levels else self._grid(low, high)
+        fit, mean_margin, margin = intervals(self.model, self.sample.predictor.to_model(x), found.config.confidence)
+        edges = response.from_model(np.array([fit - margin, fit + margin, fit - mean_margin, fit + mean_margin]))
+        axes = (
+            axis_of(self.formats.x, limits([low, high], margin=0.03)),
+            axis_of(self.formats.y, limits(self.sample.y, edges)),
+        )
+        layers: list[Marks | Density] = []
+        for style, name, limit in (
+            ("prediction_band", "Prediction interval", edges[:2]),
+            ("mean_band", "Interval for the mean", edges[2:]),
+        ):
+            if response.logged:
+                name = name.replace("mean", "median")
+            if self.levels:
+                corners = (x[:, None] + [-0.33, 0.33, 0.33, -0.33, np.nan]).ravel()
+                layers.append(Marks(style, corners, limit.T[:, [0, 0, 1, 1, 1]].ravel(), f"{name} ({self.level})"))
+            else:
+                layers.append(band(style, x, limit[0], limit[1], f"{name} ({self.level})"))
+        layers += [cloud(self.own_x, self.sample.y, *axes), self._fit_in_own_units(low, high)]
+        if self.levels:
+            return Chart(WIDE, *axes, tuple(layers))
+        names = tuple(Label(case.case.x, case.fit, case.case.name) for case in cases[:4] if case.case.name)
+        return Chart(WIDE, *axes, (*layers, Marks("cases", at, fits, "Predictions")), names)
+
+    def _grid(self, low: float, high: float) -> Floats:
+        return np.geomspace(low, high, 40) if self.sample.predictor.logged else np.linspace(low, high, 40)
+
+    def _line(self, style: str, model: Model, legend: str | None = None) -> Marks:
+        if self.levels:
+            codes = np.arange(self.levels, dtype=float)
+            return segments(style, codes - 0.36, model.predict(codes), codes + 0.36, model.predict(codes), legend)
+        ends = self.sample.predictor.to_model(np.array([self.found.x.minimum, self.found.x.maximum]))
+        return Marks(style, ends, model.predict(ends), legend)
+
+    def _fit_in_own_units(self, low: float, high: float) -> Marks:
+        line = self._line("fit", self.model)
+        x = line.x if self.levels else self._grid(low, high)
+        y = line.y if self.levels else self.model.predict(self.sample.predictor.to_model(x))
+        return Marks("fit", x, self.sample.response.from_model(y).clip(-1e100, 1e100))

@@ -1,0 +1,132 @@
+"""The results as strict JSON data. results.schema.json describes them."""
+
+import datetime as dt
+import math
+import platform
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from slr_report.analysis.change import Change, sketch
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.gates import Gate
+from slr_report.analysis.influence import Flagged
+from slr_report.analysis.prediction import Prediction
+from slr_report.data.variable import Variable
+from slr_report.version import SCHEMA_VERSION, VERSION
+
+LIBRARIES = ("statsmodels", "scipy", "numpy", "pandas")
+PREDICTED = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "extrapolation", "residual")
+
+
+def versions() -> dict[str, str]:
+    libraries = {name: sys.modules[name].__version__ for name in LIBRARIES}
+    return {"slr-report": VERSION, "Python": platform.python_version(), **libraries}
+
+
+def results_of(found: Findings) -> dict[str, Any]:
+    sample, config = found.sample, found.config
+    source, x, y = sample.dataset.source, sample.predictor, sample.response
+    return strict(
+        {
+            "schema_version": SCHEMA_VERSION,
+            "model": {
+                "response": y.name,
+                "predictor": x.name,
+                "predictor_type": x.kind,
+                "logged": [role for role, variable in (("response", y), ("predictor", x)) if variable.logged],
+                "levels": x.levels,
+                "derived": _formulas_behind(found),
+                "group": sample.dataset.group,
+                "origin": x.origin,
+            },
+            "rows": asdict(sample.counts),
+            "coefficients": [asdict(coefficient) for coefficient in found.coefficients],
+            "fit": asdict(found.fit),
+            "slope_test": {
+                **{key: getattr(config, key) for key in ("null_slope", "alternative", "alpha")},
+                **{key: getattr(found.test, key) for key in ("statistic", "p_value", "rejected")},
+                "standing": found.standing,
+            },
+            "tests": asdict(found.tests),
+            "assumptions": {name: asdict(check) for name, check in found.assumptions.items()},
+            "trust": asdict(found.trust),
+            "robustness": {
+                "outcome": found.robustness.outcome,
+                "fits": [
+                    {"method": trial.method, "outcome": trial.outcome}
+                    | {key: getattr(trial.test, key, None) for key in ("estimate", "conf_low", "conf_high", "p_value")}
+                    for trial in found.robustness.trials
+                ],
+            },
+            "suggested_logs": found.helpful_logs,
+            "outliers": _flagged(found.outliers),
+            "influential": _flagged(found.influential),
+            "predictions": [_prediction(prediction, x) for prediction in found.predictions],
+            "data": {
+                "source": source.name,
+                "sheet": source.part,
+                "checksum": source.checksum,
+                "decisions": [asdict(note) for note in sample.notes],
+                "row_sketch": sketch(sample),
+            },
+            "settings": config.model_dump(exclude={"sql", "teaching"}),  # Teaching holds answers; SQL may hold secrets.
+            "versions": versions(),
+        }
+    )
+
+
+def monitoring_of(change: Change | None, gates: tuple[Gate, ...]) -> dict[str, Any]:
+    compared = None
+    if change:
+        compared = {
+            key: getattr(change, key)
+            for key in ("status", "p_value", "shared_rows", "sign_flipped", "changed_verdicts")
+        }
+        compared["then"] = change.then and {
+            key: getattr(change.then, key) for key in ("n", "r_squared", "estimates", "verdicts")
+        }
+    checks = [asdict(gate) for gate in gates]
+    return strict({"gates": {"passed": all(gate.passed for gate in gates), "checks": checks}, "change": compared})
+
+
+def strict(value: Any) -> Any:
+    """JSON's own types, with null for a number that is not finite."""
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dt.date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, Path):
+        return value.name
+    return value.item() if hasattr(value, "item") else value
+
+
+def _formulas_behind(found: Findings) -> dict[str, str]:
+    """The derived columns that the response and the predictor depend on."""
+    needed, formulas = {found.sample.response.name.casefold(), found.sample.predictor.name.casefold()}, {}
+    for name, formula in reversed(found.sample.dataset.recipe.derived):
+        if name.casefold() in needed:
+            formulas[name] = "".join(formula.text.split())
+            needed |= {used.casefold() for used in formula.names}
+    return formulas
+
+
+def _flagged(flagged: Flagged) -> dict[str, Any]:
+    keys = ("row", "label", "std_residual", "leverage", "cooks_distance")
+    return {"count": flagged.count, "rows": [{key: getattr(row, key) for key in keys} for row in flagged.rows]}
+
+
+def _prediction(prediction: Prediction, predictor: Variable) -> dict[str, Any]:
+    case = prediction.case
+    x = predictor.levels[int(case.x)] if predictor.levels else predictor.moment(case.x) if predictor.origin else case.x
+    return {
+        "x": x,
+        **{key: getattr(prediction, key) for key in PREDICTED},
+        **{key: getattr(case, key) for key in ("name", "row", "observed", "out_of_scope")},
+        "impossible": prediction.impossible_x or prediction.impossible_fit,
+    }

@@ -1,0 +1,105 @@
+"""The response and the predictor as the document speaks of them."""
+
+import math
+
+from slr_report.analysis.interpretation import Effect
+from slr_report.data.variable import Variable
+from slr_report.render import numbers
+from slr_report.render.english import Unit, name_in_words
+
+
+class Term:
+    """A variable's label, and its values with their unit."""
+
+    def __init__(self, variable: Variable, resolution: float) -> None:
+        label, unit = name_in_words(variable.name)
+        self.variable, self.name, self.kind, self.logged = variable, variable.name, variable.kind, variable.logged
+        self.levels, self.is_year = variable.levels, variable.is_year
+        self.label = variable.label or label
+        self.unit = None if variable.is_year or variable.kind != "number" else variable.unit or unit
+        self.on_model_scale = f"log({self.label})" if self.logged else self.label
+        self._unit, self._resolution = Unit.parse(self.unit), resolution
+
+    def number(self, value: float) -> str:
+        """An observed or chosen value, without its unit."""
+        if self.kind == "category":
+            return self.levels[int(value)]
+        if self.kind == "date":
+            return numbers.date(self.variable.moment(value))
+        return numbers.plain(value, self._digits(value), grouped=not self.is_year)
+
+    def column(self, values: list[float]) -> list[str]:
+        if self.kind != "number":
+            return [self.number(value) for value in values]
+        return numbers.column(values, self._digits(max(map(abs, values))), grouped=not self.is_year)
+
+    def _digits(self, value: float) -> int:
+        """Six, or more for values that differ only in their later digits."""
+        return min(17, max(6, round(math.log10(abs(value) / self._resolution + 1)) + 3))
+
+    def amount(self, value: float) -> str:
+        return self._unit.attach(self.number(value))
+
+    def amounts(self, low: float, high: float) -> str:
+        return self._unit.attach_to_range(self.number(low), self.number(high))
+
+    def step(self, size: float) -> str:
+        return self._unit.for_changes.attach(numbers.plain(size))
+
+
+class Response(Term):
+    """Adds the values that the model calculates, shown to the precision that it supports."""
+
+    def __init__(
+        self, variable: Variable, resolution: float, sigma: float, typical: float, decimals: int | None
+    ) -> None:
+        super().__init__(variable, resolution)
+        self._sigma, self._chosen = sigma, decimals
+        self.decimals = (
+            max(numbers.decimals_for(sigma, 2), numbers.decimals_for(max(typical, sigma), 3))
+            if decimals is None
+            else decimals
+        )
+
+    def decimals_at(self, value: float) -> int:
+        if self.logged and self._chosen is None:
+            return max(numbers.decimals_for(value, 3), numbers.decimals_for(value * self._sigma, 2))
+        shown = self.decimals
+        return shown if abs(value) >= 10.0**-shown else numbers.visible_decimals(value, shown)
+
+    def fitted_number(self, value: float) -> str:
+        return numbers.fixed(value, self.decimals_at(value))
+
+    def fitted(self, value: float) -> str:
+        return self._unit.attach(self.fitted_number(value))
+
+    def interval(self, low: float, high: float) -> str:
+        return self._unit.attach_to_range(self.fitted_number(low), self.fitted_number(high))
+
+    def difference(self, value: float) -> str:
+        """The size of a residual or an error, in the response's own units."""
+        return self._unit.for_changes.attach(self.fitted_number(abs(value)))
+
+    def effect_decimals(self, effect: Effect) -> int:
+        if self._chosen is not None:
+            return self._chosen
+        margin = min(effect.high - effect.estimate, effect.estimate - effect.low)
+        places = numbers.decimals_for(max(abs(effect.estimate), margin), 3)
+        return max(places, numbers.decimals_for(margin, 2)) if margin > 1e-9 * abs(effect.estimate) else places
+
+    def change(self, effect: Effect, value: float) -> str:
+        """The effect's estimate or one of its limits: in units, or in percent if the response is logged."""
+        return self._change_unit.attach(self._change_number(effect, value))
+
+    def changes(self, effect: Effect, low: float, high: float) -> str:
+        return self._change_unit.attach_to_range(self._change_number(effect, low), self._change_number(effect, high))
+
+    @property
+    def _change_unit(self) -> Unit:
+        return Unit.parse("%") if self.logged else self._unit.for_changes
+
+    def _change_number(self, effect: Effect, value: float) -> str:
+        places = numbers.visible_decimals(value, self.effect_decimals(effect))
+        if self._unit.prefix and not self.logged and places == 1 and not self._unit.many:
+            places = 2  # Money has no single decimal place.
+        return numbers.fixed(value, numbers.beside(abs(value), 100, places) if self.logged else places)

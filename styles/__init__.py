@@ -1,0 +1,1 @@
+"""Style sheets, the figure style and fonts."""

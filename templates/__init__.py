@@ -1,0 +1,1 @@
+"""The document's structure and all of its prose, as Jinja templates."""
