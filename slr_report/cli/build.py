@@ -1,0 +1,111 @@
+"""`build` and `example`: one report."""
+
+import contextlib
+import warnings
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import click
+
+from slr_report.cli import console
+from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
+from slr_report.outputs import dated, formats_of, write_files
+
+
+@click.command(short_help="Build one report, worksheet or answer key.")
+@click.argument("source")
+@console.override_options
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    metavar="FILE",
+    help="A .html, .pdf, .json or Moodle .xml file to write; {date} stands for today. Repeatable. Default: HTML and PDF, named after SOURCE.",
+)
+@click.option(
+    "--json", "print_json", is_flag=True, help="Print the results to standard output. Alone, it writes no file."
+)
+@click.option("--edition", type=click.Choice(["report", "worksheet", "key"]), default="report", show_default=True)
+@click.option(
+    "--compare-to", metavar="FILE", help='Earlier results JSON, for a section on "What changed". It need not exist yet.'
+)
+@click.option("--figures", metavar="FOLDER", help="Also save each figure as a file of its own.")
+@click.option("--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True)
+@console.stamp_option
+@console.quiet_option
+def build(
+    source: str, outputs: tuple[str, ...], print_json: bool, edition: Any, compare_to: str | None, figures: str | None,
+    figure_format: Any, stamp: bool, quiet: bool, **overrides: Any,
+) -> None:  # fmt: skip
+    """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
+    from slr_report.render.press import Press, warm_up
+    from slr_report.workers import spare_core
+
+    paths = list(map(dated, outputs)) if outputs or print_json else _default_outputs(source, edition)
+    formats = set(formats_of(paths).values())
+    with spare_core() if formats & {"html", "pdf"} else contextlib.nullcontext() as helper:
+        if helper:
+            helper.submit(warm_up, "pdf" in formats)
+        from slr_report.config.loading import input_files, load_config
+
+        config = load_config(source, console.overrides_from(overrides))
+        from slr_report.data.dataset import load_dataset
+        from slr_report.pipeline import analyze_dataset
+
+        console.libraries_loaded()
+        inputs, extras = input_files(source, config), console.extras_from(stamp)
+        analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to and dated(compare_to), extras)
+        with warnings.catch_warnings(record=True) as noticed:
+            written = analysis.save(*paths, edition=edition, press=Press(helper))
+    if figures:
+        analysis.save_figures(figures, figure_format, edition)
+    if print_json:
+        try:
+            click.echo(analysis.to_json(), nl=False)
+        except OSError as error:
+            raise OutputError(f"Cannot print the results: {error.strerror}.") from None
+    if not quiet:
+        console.say(analysis.document.headline)
+        for path in [*written, *filter(None, [figures])]:
+            console.say(f"Wrote {path}")
+    for warning in noticed:
+        console.say(f"Warning: {warning.message}")
+    if not analysis.passed:
+        console.say("\n".join(f"Gate failed: {reason}" for reason in analysis.document.narrative["failed_gates"]))
+        raise click.exceptions.Exit(GATE_FAILED)
+
+
+def _default_outputs(source: str, edition: str) -> list[Path]:
+    """Each edition has names of its own, so that a key can never replace the worksheet to be handed out."""
+    stem = "report" if source == "-" or "://" in source else Path(source.removesuffix(".gz")).stem
+    return [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in ("html", "pdf")]
+
+
+@click.command(short_help="Copy a bundled example here and build it.")
+@click.argument("name", default="penguins")
+@click.option("--list", "list_only", is_flag=True, help="List the examples.")
+@click.pass_context
+def example(context: click.Context, name: str, list_only: bool) -> None:
+    """Copy the example NAME (by default, penguins) into the current folder, and build it."""
+    examples = {path.stem: path.parent for path in sorted(Path(str(files("slr_report_examples"))).glob("*/*.toml"))}
+    if list_only:
+        for known, folder in examples.items():
+            click.echo(
+                f"{known:12} {(folder / f'{known}.toml').read_text(encoding='utf-8').splitlines()[0].lstrip('# ')}"
+            )
+        return
+    if name not in examples:
+        raise ConfigError(f"There is no example {quoted(name)}. {suggestion(name, examples, 'examples')}")
+    originals = {f"{name}.toml": f"{name}.toml", f"{name}.csv": f"{name}.csv", f"{name}-SOURCE.md": "SOURCE.md"}
+    copies = {Path(copy): (examples[name] / original).read_bytes() for copy, original in originals.items()}
+    for path, content in copies.items():
+        if path.exists() and not (path.is_file() and path.read_bytes() == content):
+            raise ConfigError(
+                f"{path} is already here and differs from the example's, so nothing was copied. "
+                f"Use another folder, or build what is here with: slr-report build {name}.toml"
+            )
+    write_files(copies)
+    console.say(f"Copied {', '.join(map(str, copies))}")
+    context.invoke(build, source=f"{name}.toml", outputs=(), predict=())

@@ -1,0 +1,135 @@
+"""`batch` and `assign`: many documents at once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from slr_report.cli import console
+from slr_report.errors import GATE_FAILED, DataError, OutputError
+from slr_report.outputs import dated
+
+if TYPE_CHECKING:
+    from slr_report.jobs.runner import Options, Outcome
+
+MOST_REASONS = 10
+out_dir_option = click.option(
+    "--out-dir", metavar="FOLDER", required=True, help="Where to write; {date} stands for today."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many processes. Default: one for each core."
+)
+force_option = click.option("--force", is_flag=True, help="Build even what has not changed.")
+
+
+@click.command(short_help="Build a report for each config, or for each group.")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@console.override_options
+@click.option("--by", metavar="COLUMN", help="Build a report for each value of this column.")
+@out_dir_option
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(["html", "pdf", "json"]),
+    multiple=True,
+    default=["html"],
+    show_default=True,
+    help="Repeatable.",
+)
+@click.option(
+    "--compare-to",
+    metavar="FOLDER",
+    help="An earlier batch's folder, which may be --out-dir itself. Adds --format json.",
+)
+@jobs_option
+@force_option
+@console.stamp_option
+@console.quiet_option
+def batch(
+    sources: tuple[str, ...], by: str | None, out_dir: str, formats: tuple[str, ...], compare_to: str | None,
+    jobs: int | None, force: bool, stamp: bool, quiet: bool, **overrides: Any,
+) -> None:  # fmt: skip
+    """Build a report for each SOURCE, or for each group in one SOURCE, with an index of them all."""
+    from slr_report.jobs.batch import Batch, run_batch
+
+    options = _options(out_dir, formats, jobs, force, quiet)
+    earlier = dated(compare_to) if compare_to else None
+    outcomes, overview = run_batch(
+        Batch(sources, console.overrides_from(overrides), by, earlier, console.extras_from(stamp)), options
+    )
+    if overview.ungrouped and not quiet:
+        console.say(f"Rows with no {overview.by}, and so in no report: {overview.ungrouped:,}.")
+    _conclude(outcomes, quiet, f"See {options.out_dir / 'index.html'}")
+
+
+@click.command(short_help="Give each student a data set and a worksheet.")
+@click.argument("source", metavar="CONFIG")
+@console.override_options
+@click.option("--count", type=click.IntRange(1, 5000), metavar="N", help="How many numbered students.")
+@click.option(
+    "--roster", type=Path, metavar="FILE", help="One name on each line, or a table with a name, id or email column."
+)
+@click.option("--seed", required=True, help="Any number or word. Keep it secret, and keep it for late additions.")
+@out_dir_option
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(["html", "pdf"]),
+    multiple=True,
+    default=["html", "pdf"],
+    show_default=True,
+    help="Repeatable.",
+)
+@jobs_option
+@force_option
+@console.quiet_option
+def assign(
+    source: str, count: int | None, roster: Path | None, seed: str, out_dir: str, formats: tuple[str, ...],
+    jobs: int | None, force: bool, quiet: bool, **overrides: Any,
+) -> None:  # fmt: skip
+    """Give each student a sample of the rows and a worksheet, and the instructor every key."""
+    if (count is None) == (roster is None):
+        raise click.UsageError("Give either --count or --roster.")
+    from slr_report.config.loading import input_files, load_config
+    from slr_report.teaching import assign as assignments
+    from slr_report.teaching.roster import numbered_students, read_roster
+
+    options = _options(out_dir, formats, jobs, force, quiet)
+    config = load_config(source, console.overrides_from(overrides))
+    students = read_roster(roster) if roster else numbered_students(count or 0)
+    outcomes = assignments.assign(
+        config, students, seed, [*input_files(source, config), *filter(None, [roster])], options
+    )
+    places = options.out_dir / assignments.STUDENTS, options.out_dir / assignments.INSTRUCTOR
+    _conclude(outcomes, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
+
+
+def _options(out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool) -> "Options":
+    from slr_report.jobs.runner import Options
+
+    console.libraries_loaded()
+    return Options(dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress)
+
+
+def _conclude(outcomes: Sequence["Outcome"], quiet: bool, where: str) -> None:
+    from slr_report.render.publishing import glyph_advice
+
+    failed = [outcome for outcome in outcomes if outcome.error]
+    gated = [outcome for outcome in outcomes if outcome.facts.get("failed_gates") and not outcome.error]
+    skipped = sum(outcome.skipped for outcome in outcomes)
+    for outcome in failed[:MOST_REASONS]:
+        console.say(f"Failed: {outcome.name}: {outcome.error}")
+    for outcome in gated[:MOST_REASONS]:
+        console.say(f"Gate failed: {outcome.name}: {outcome.facts['failed_gates']}")
+    if missing := set().union(*(outcome.missing_glyphs for outcome in outcomes)):
+        console.say(f"Warning: {glyph_advice(missing)}")
+    if failed or gated or not quiet:
+        console.say(
+            f"{len(outcomes) - len(failed) - skipped} built, {skipped} unchanged, {len(failed)} failed. {where}"
+        )
+    if failed or gated:
+        only_outputs = all(isinstance(outcome.error, OutputError) for outcome in failed)
+        raise click.exceptions.Exit(
+            GATE_FAILED if not failed else OutputError.exit_code if only_outputs else DataError.exit_code
+        )

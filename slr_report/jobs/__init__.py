@@ -1,0 +1,1 @@
+"""Many reports at once, with nobody watching."""

@@ -1,0 +1,192 @@
+"""A report for each config, or for each group in one data set."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from slr_report.config.loading import input_files, is_url, load_config
+from slr_report.config.settings import Config
+from slr_report.data.cells.categories import sort_key
+from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
+from slr_report.data.names import folded
+from slr_report.data.readers.remote import public_name
+from slr_report.data.reading import read_table
+from slr_report.data.sample import label_text
+from slr_report.data.table import Table
+from slr_report.errors import ConfigError, DataError, ReportError, quoted
+from slr_report.jobs.folder import Folder, digest, retired_path
+from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
+from slr_report.jobs.names import file_names
+from slr_report.jobs.runner import Job, Options, Outcome, Product, failing, fingerprint, run_jobs
+from slr_report.pipeline import analyze_dataset
+from slr_report.render.press import Press
+from slr_report.render.publishing import publish
+
+MAX_GROUPS = 5000
+
+
+@dataclass(frozen=True)
+class Batch:
+    sources: Sequence[str]
+    overrides: Mapping[str, Any]
+    by: str | None
+    compare_to: Path | None  # A folder of earlier results.
+    extras: Mapping[str, str]
+
+
+def run_batch(batch: Batch, options: Options) -> tuple[list[Outcome], Overview]:
+    if batch.by and len(batch.sources) > 1:
+        raise ConfigError("--by takes one source. Run a batch for each.")
+    sources = list(dict.fromkeys(batch.sources))
+    configs = {source: _config(source, batch, alone=len(sources) == 1) for source in sources}
+    sound = {source: config for source, config in configs.items() if isinstance(config, Config)}
+    folder = Folder(options.out_dir, (path for source, config in sound.items() for path in input_files(source, config)))
+    planner = _Planner(batch, options, list(sound.values()))
+    with folder.locked():
+        folder.check_free("index", INDEX_FILES)
+        if batch.by:
+            jobs, total, overview = planner.by_group(sources[0], sound[sources[0]])
+        else:
+            jobs, total, overview = planner.by_source(configs), len(configs), Overview()
+        outcomes = run_jobs(jobs, total, folder, options)
+        folder.store("index", index_files(outcomes, overview, batch.extras.get("stamp")))
+    return outcomes, overview
+
+
+def make_report(
+    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Path | None, extras: Mapping[str, str]
+) -> Product:
+    analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=extras)
+    (publication,) = publish(analysis.document, ["report"], formats, Press())
+    contents = publication.files | ({"json": analysis.to_json().encode()} if "json" in formats else {})
+    files = {f"{name}.{format}": contents[format] for format in formats if format in contents}
+    return Product(files, facts_of(analysis.document), frozenset(publication.missing_glyphs), publication.failure)
+
+
+def _config(source: str, batch: Batch, alone: bool) -> Config | ConfigError:
+    try:
+        return load_config(source, batch.overrides)
+    except ConfigError as error:
+        if alone:
+            raise
+        return error
+
+
+def _shown(source: str) -> str:
+    return public_name(source) if is_url(source) else source
+
+
+def _place(config: Config) -> str:
+    return repr(
+        (
+            config.data and (config.data if is_url(config.data) else Path(config.data).resolve()),
+            config.sheet,
+            config.read,
+            config.sql and vars(config.sql),
+        )
+    )
+
+
+class _Planner:
+    def __init__(self, batch: Batch, options: Options, configs: list[Config]) -> None:
+        self.batch, self.options = batch, options
+        # The results are the next run's history.
+        self.formats = tuple(dict.fromkeys([*options.formats, *["json"] * bool(batch.compare_to)]))
+        self.waiting = [_place(config) for config in configs]
+        self.tables: dict[str, Table] = {}
+
+    def by_source(self, configs: Mapping[str, Config | ConfigError]) -> Iterator[Job]:
+        stems = [Path(_shown(source)).name.removesuffix(".gz").rpartition(".")[0] or "report" for source in configs]
+        unique = [
+            stem if stems.count(stem) == 1 else _shown(source) + f" {stems[:place].count(stem) + 1}" * is_url(source)
+            for place, (stem, source) in enumerate(zip(stems, configs, strict=True))
+        ]
+        for name, title, (source, config) in zip(file_names(unique), unique, configs.items(), strict=True):
+            try:
+                if isinstance(config, ConfigError):
+                    raise config
+                dataset = self._dataset(config)
+                yield self._job(name, config.title or title, source, dataset, config, fingerprint(config))
+            except ReportError as error:
+                yield Job(name, title, _shown(source), "", failing(error))
+
+    def by_group(self, source: str, config: Config) -> tuple[Iterator[Job], int, Overview]:
+        try:
+            dataset = self._dataset(config)
+            groups, ungrouped = _groups(dataset)
+        except DataError as error:
+            # The index must say so, and yesterday's groups must not stay looking current.
+            return (
+                iter([Job("source", _shown(source), _shown(source), "", failing(error))]),
+                1,
+                Overview(config, self.batch.by),
+            )
+        common = fingerprint(config)
+        jobs = (
+            self._job(name, group, source, dataset.subset(rows, group), config, common)
+            for name, (group, rows) in zip(file_names(list(groups)), groups.items(), strict=True)
+        )
+        return jobs, len(groups), Overview(config, dataset.roles["--by"], ungrouped)
+
+    def _dataset(self, config: Config) -> Dataset:
+        """A table is read once, and kept for as long as another config is waiting for it."""
+        place, wanted = _place(config), wanted_columns(config, self.batch.by)
+        self.waiting.remove(place)
+        table = self.tables.pop(place, None)
+        if table is None or not set(map(folded, wanted)) <= set(map(folded, table.names)):
+            table = read_table(config, wanted)
+        if place in self.waiting:
+            self.tables[place] = table
+        return dataset_from(table, config, self.batch.by)
+
+    def _job(self, name: str, title: str, source: str, dataset: Dataset, config: Config, common: str) -> Job:
+        earlier = None
+        if folder := self.batch.compare_to:
+            earlier = folder / f"{name}.json"
+            earlier = earlier if earlier.exists() else retired_path(folder, earlier.name)
+        history = digest(earlier.read_bytes()) if earlier and earlier.is_file() else bool(earlier)
+        # Data that was fresh enough last time may not be now.
+        clock = dt.datetime.now() if config.gates.max_age_days is not None else None
+        faults = [
+            fault.cells.to_dict()
+            for column in dataset.columns.values()
+            for fault in column.faults
+            if len(fault.cells) < 1000
+        ]
+        mark = digest(
+            repr((common, title, dataset.source, faults, self.formats, history, clock, self.batch.extras)).encode(
+                errors="replace"
+            )
+        )
+        return Job(
+            name,
+            title,
+            _shown(source),
+            mark,
+            partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras),
+        )
+
+
+def _groups(dataset: Dataset) -> tuple[dict[str, np.ndarray], int]:
+    """The positions of each group that has rows left after the filter, and how many such rows have no group."""
+    column = dataset.columns[dataset.roles["--by"]]
+    for fault in column.faults:
+        fault.check(column.values.index[dataset.kept])
+    codes, values = pd.factorize(column.values)
+    present = np.unique(codes[dataset.kept & (codes >= 0)])
+    if len(present) > MAX_GROUPS:
+        raise ConfigError(
+            f"--by {quoted(column.name)} has {len(present):,} different values, over the limit of {MAX_GROUPS:,} groups. "
+            "Choose a column of categories, or filter."
+        )
+    if not len(present):
+        raise DataError(f"No row has a value in {quoted(column.name)} and passes the filter, so there are no groups.")
+    positions = pd.Series(codes).groupby(codes).indices
+    groups = {str(label_text(values[code])): positions[code] for code in present}
+    return dict(sorted(groups.items(), key=lambda group: sort_key(group[0]))), int((dataset.kept & (codes < 0)).sum())

@@ -1,0 +1,123 @@
+"""A batch's index, as a page, a spreadsheet and JSON."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from slr_report.config.settings import Assumption, Config, Style
+from slr_report.jobs.names import csv_file
+from slr_report.jobs.runner import Outcome
+from slr_report.render import assets, numbers
+from slr_report.render.document import Document, Page
+from slr_report.render.environment import rendering
+from slr_report.render.figures.chart import Axis, Chart, Marks
+from slr_report.render.figures.layers import limits, segments
+from slr_report.render.press import Press
+from slr_report.render.results import strict
+from slr_report.version import SCHEMA_VERSION, VERSION
+
+INDEX_FILES = ("index.html", "index.csv", "index.json")
+FIGURES = ("n", "slope", "conf_low", "conf_high", "p_value", "significant", "r_squared", *get_args(Assumption))
+MOST_NAMED = 60
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What the reports have in common, when they are groups of one data set."""
+
+    config: Config | None = None
+    by: str | None = None
+    ungrouped: int = 0
+
+
+def facts_of(document: Document) -> dict[str, Any]:
+    found, test = document.findings, document.findings.test
+    failed = not all(gate.passed for gate in document.gates)
+    figures = (
+        found.model.n,
+        test.estimate,
+        test.conf_low,
+        test.conf_high,
+        test.p_value,
+        test.rejected,
+        found.fit.r_squared,
+    )
+    verdicts = (found.assumptions[name].verdict for name in get_args(Assumption))
+    return strict(dict(zip(FIGURES, (*figures, *verdicts), strict=True))) | {
+        "failed_gates": " ".join(document.narrative["failed_gates"]) if failed else None,
+        "slope_label": document.slope_label,
+    }
+
+
+def status_of(outcome: Outcome) -> str:
+    return "failed" if outcome.error else "gate_failed" if outcome.facts["failed_gates"] else "ok"
+
+
+def index_files(outcomes: Sequence[Outcome], overview: Overview, stamp: str | None) -> dict[str, bytes]:
+    reports = [
+        {
+            "name": outcome.name,
+            "title": outcome.title,
+            "status": status_of(outcome),
+            **{key: outcome.facts.get(key) for key in FIGURES},
+            "file": next(iter(outcome.files), None),
+            "reason": str(outcome.error) if outcome.error else outcome.facts["failed_gates"],
+        }
+        for outcome in outcomes
+    ]
+    tested = [report for report in reports if report["p_value"] is not None]
+    summary = {
+        "schema_version": SCHEMA_VERSION,
+        "by": overview.by,
+        "rows_without_group": overview.ungrouped,
+        "tested": len(tested),
+        "significant": sum(report["significant"] for report in tested),
+        "significant_by_chance": overview.config.alpha * len(tested) if overview.config else None,
+        "reports": reports,
+    } | ({"generated_at": stamp} if stamp else {})
+    labels = {outcome.facts["slope_label"] for outcome in outcomes if outcome.facts}
+    slopes = [report for report in tested if report["slope"] is not None]
+    # Slopes can share an axis only if they measure the same thing.
+    chart = _comparison(slopes, min(labels), overview) if overview.by and len(slopes) > 1 and len(labels) == 1 else None
+    return {
+        "index.html": _page(summary, overview, chart, min(labels) if overview.by and len(labels) == 1 else None),
+        "index.csv": csv_file(list(reports[0]), (list(report.values()) for report in reports)),
+        "index.json": (json.dumps(summary, indent=2) + "\n").encode(),
+    }
+
+
+def _comparison(reports: list[dict[str, Any]], label: str, overview: Overview) -> Chart:
+    reports = sorted(reports, key=lambda report: report["slope"])
+    slope, low, high = (np.array([report[key] for report in reports]) for key in ("slope", "conf_low", "conf_high"))
+    place, null = np.arange(len(reports), dtype=float), overview.config.null_slope if overview.config else 0
+    named = len(reports) <= MOST_NAMED
+    span = (-0.7, len(reports) - 0.3)
+    y_axis = (
+        Axis("", span, "names", tuple(report["title"] for report in reports))
+        if named
+        else Axis("Groups, ranked by slope", span, "whole")
+    )
+    layers = (
+        segments("mean", null, span[0], null, span[1]),
+        segments("stems", low, place, high, place),
+        Marks("estimates" if named else "rows", slope, place),
+    )
+    return Chart((6.3, 0.9 + 0.16 * len(reports) if named else 4), Axis(label, limits(low, high, null)), y_axis, layers)
+
+
+def _page(summary: dict[str, Any], overview: Overview, chart: Chart | None, slope_label: str | None) -> bytes:
+    style = overview.config.style if overview.config else Style()
+    alpha = overview.config.alpha if overview.config else 0.05
+    filters = {
+        "estimate": numbers.significant,
+        "correlation": lambda value: numbers.fixed(value, min(8, numbers.beside(value, 1, 3))),
+        "p_value": lambda value: numbers.p_value(value, alpha),
+    }
+    context = {"config": overview.config, "has_figure": bool(chart), "slope_label": slope_label, "version": VERSION}
+    with rendering(filters, style.templates) as jinja:
+        markup = jinja.get_template("index.html.jinja").render(summary | context)
+    images = Press().draw({"slopes": chart}, style.accent)()[0] if chart else {}
+    return assets.embed(Page(markup, [], []).styled(assets.stylesheet(style, "screen")), images).encode()

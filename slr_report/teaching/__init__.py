@@ -1,0 +1,1 @@
+"""A different data set for every student."""

@@ -1,0 +1,62 @@
+"""Who gets a worksheet."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from slr_report.config.loading import MAX_CONFIG_BYTES, decoded
+from slr_report.data.names import tidied
+from slr_report.data.table import spelt
+from slr_report.errors import ConfigError
+
+MAX_STUDENTS = 5000
+# Headings as course systems export them, the steadiest first.
+ID_HEADINGS = (r"(student|sis user|user)? ?(id|number|no)( number)?", r"user ?name|login( id)?", r"e-?mail( address)?")
+NAME_HEADING = r"((full|first|given|last|family|student) ?)?names?|surname|students?"
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str  # With the seed and the data, this alone decides the sample.
+    name: str
+
+
+def numbered_students(count: int) -> list[Student]:
+    return [Student(f"student-{number:02}", f"Student {number}") for number in range(1, count + 1)]
+
+
+def read_roster(path: Path) -> list[Student]:
+    """One name on each line, or a table with a heading such as name, id or email."""
+    rows = [row for row in _rows(path) if any(row)]
+    columns = [re.sub(r"[_.]+", " ", heading.lower()).strip() for heading in rows[0]] if rows else []
+    ids = [place for pattern in ID_HEADINGS for place, heading in enumerate(columns) if re.fullmatch(pattern, heading)]
+    names = [place for place, heading in enumerate(columns) if re.fullmatch(NAME_HEADING, heading)]
+    students, seen = [], Counter[str]()
+    for row in rows[bool(ids or names) :]:
+        row += [""] * len(columns)
+        name = " ".join(filter(None, (row[place] for place in names))) if ids or names else ", ".join(filter(None, row))
+        if id := next(filter(None, (row[place] for place in ids)), name):
+            seen[id] += 1
+            repeat = f" ({seen[id]})" if seen[id] > 1 else ""
+            students.append(Student(id + repeat, (name or id) + repeat))
+    if not 0 < len(students) <= MAX_STUDENTS or len({student.id for student in students}) < len(students):
+        raise ConfigError(f"The roster {path} should list 1 to {MAX_STUDENTS:,} different students, one on each line.")
+    return students
+
+
+def _rows(path: Path) -> list[list[str]]:
+    try:
+        if path.stat().st_size > MAX_CONFIG_BYTES:
+            raise ConfigError(f"The roster {path} is over the 1 MB limit. Is it the right file?")
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
+            return [[tidied(spelt(cell)) for cell in row] for row in sheet.to_python()]
+        lines = str(decoded(path.read_bytes()) or "").strip().splitlines()
+        separator = max("\t;,", key="".join(lines[:1]).count)
+        return [list(map(tidied, row)) for row in csv.reader(lines, delimiter=separator)]
+    except (OSError, CalamineError, csv.Error) as error:
+        raise ConfigError(f"Cannot read the roster {path}: {getattr(error, 'strerror', error)}.") from None

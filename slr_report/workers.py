@@ -1,0 +1,81 @@
+"""Worker processes that never outlive the command."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from typing import Any, TypeVar
+
+Key = TypeVar("Key")
+Result = TypeVar("Result")
+# Forking is quicker, but only Linux's system libraries are safe after it.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Worker(ProcessPoolExecutor):
+    """One process to an executor, so that when it dies it takes only its own task with it."""
+
+    def __init__(self) -> None:
+        super().__init__(1, multiprocessing.get_context(START_METHOD), initializer=_follow_parent)
+
+    def __exit__(self, *_: Any) -> None:
+        """Workers write no files, so there is nothing to wait for."""
+        for process in list((self._processes or {}).values()):
+            process.kill()
+        self.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def spare_core() -> Iterator[Executor | None]:
+    """None where there is no second core, or where the system allows no processes to be started."""
+    with contextlib.ExitStack() as stack:
+        worker = None
+        with contextlib.suppress(OSError, NotImplementedError):
+            worker = stack.enter_context(Worker()) if cores() > 1 else None
+        yield worker
+
+
+def run_all(tasks: Iterable[tuple[Key, Callable[[], Result]]], count: int) -> Iterator[tuple[Key, Result | None]]:
+    """Each task's result as it finishes, or None if its process died. Tasks are taken only as they are needed."""
+    running: dict[Future[Result], tuple[Key, Worker]] = {}
+    idle: list[Worker] = []
+
+    def finished() -> Iterator[tuple[Key, Result | None]]:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            key, worker = running.pop(future)
+            died = isinstance(future.exception(), BrokenExecutor)
+            idle.extend([] if died else [worker])
+            yield key, None if died else future.result()
+
+    with contextlib.ExitStack() as stack:
+        for key, task in tasks:
+            done = list(finished()) if len(running) == count else []
+            future = None
+            while future is None:
+                worker = idle.pop() if idle else stack.enter_context(Worker())
+                with contextlib.suppress(BrokenExecutor):  # It died while idle.
+                    future = worker.submit(task)
+            running[future] = key, worker
+            yield from done  # Only now, so that the worker is busy while the caller writes.
+        while running:
+            yield from finished()
+
+
+def _follow_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
