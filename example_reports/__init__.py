@@ -1,0 +1,1 @@
+"""Bundled examples: one folder each, with a config, its data and their source."""
