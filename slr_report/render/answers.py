@@ -149,9 +149,7 @@ class _Working:
             ],
             "slope_interval": [
                 self.answer(
-                    name,
-                    "slope",
-                    limit,
+                    name, "slope_limit", limit,
                     _through(lambda b, t, se, sign=sign: b + sign * t * se, b1, self.t_star, error),
                     slope.std_error,
                 )

@@ -58,6 +58,16 @@ def singular(phrase: str) -> str:
     return before + {many: one for one, many in IRREGULAR.items()}.get(word, regular) + after
 
 
+def is_plural(phrase: str) -> bool:
+    word = _head_noun(re.split(r" ?[(,]", phrase)[0])[1]
+    return word.islower() and singular(word) != word and word not in ("news", "bias", "gas", "diabetes")
+
+
+def mid_sentence(name: str) -> str:
+    """A case's name loses the capital of a leading article: "for a typical player"."""
+    return re.sub(r"^(A|An|The)(?= [a-z])", lambda article: article[0].lower(), name)
+
+
 def sentence_case(text: str) -> str:
     """Capitalises an ordinary word, but not x or pH."""
     first = re.match(r"[^\W\d_]+", text)

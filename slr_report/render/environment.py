@@ -26,7 +26,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
 REPORT_FILTERS = (
     "estimate", "working", "statistic", "intercept", "slope", "model_x", "model_y", "squares", "correlation",
-    "fit_on_model_scale", "leverage", "p_value", "p_is", "std_residual", "cooks",
+    "fit_on_model_scale", "leverage", "slope_limit", "p_value", "p_is", "std_residual", "cooks",
 )  # fmt: skip
 Filters = dict[str, Callable[..., str]]
 _report_filters: ContextVar[Filters] = ContextVar("report_filters")
@@ -82,6 +82,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "breakable": lambda name: Markup("_<wbr>").join(map(_as_text, name.split("_"))),
         "toml_key": toml_key,
         "toml_string": toml_string,
+        "mid_sentence": english.mid_sentence,
         "plural": english.plural,
         "sentence_case": lambda text: type(text)(english.sentence_case(str(text).strip())),
         "text": plain_text,

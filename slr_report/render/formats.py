@@ -32,6 +32,7 @@ class Formats:
         # The printed equation must give the printed predictions, however far they are from x = 0.
         reach = max(float(np.abs(model.x).max()), *(abs(found.working.x) for found in findings.predictions))
         slope_places = y_places + (0 if sample.predictor.levels else round(math.log10(reach)))
+        slope = findings.coefficients[1]
         x_places = decimals_for(float(model.x.std()), 4)
         self._rules: dict[str, Callable[[float], int]] = {
             "estimate": lambda value: decimals_for(value, 3),
@@ -39,6 +40,7 @@ class Formats:
             "statistic": lambda value: 2 if abs(value) < 1000 else decimals_for(value, 4),
             "intercept": lambda value: y_places,
             "slope": lambda value: max(decimals_for(value, 3), slope_places),
+            "slope_limit": lambda value: max(decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)),
             "model_x": lambda value: x_places,
             "model_y": lambda value: y_places + 1,
             "fit_on_model_scale": lambda value: y_places + sample.response.logged,
@@ -53,7 +55,7 @@ class Formats:
             return min(beside(abs(value), 1, max(places, 2)), 8) if abs(value) < 1 - 1e-12 else max(places, 2)
         if kind == "fit_on_model_scale" and not self.y.logged:
             return self.y.decimals_at(value)
-        return places if kind == "statistic" else visible_decimals(value, places)
+        return places if kind in ("statistic", "leverage") else visible_decimals(value, places)
 
     def show(self, kind: str, value: float | None) -> str:
         return NO_VALUE if value is None else fixed(value, self.decimals(kind, value))

@@ -5,7 +5,7 @@ import math
 from slr_report.analysis.interpretation import Effect
 from slr_report.data.variable import Variable
 from slr_report.render import numbers
-from slr_report.render.english import Unit, name_in_words
+from slr_report.render.english import Unit, is_plural, name_in_words
 
 
 class Term:
@@ -17,6 +17,7 @@ class Term:
         self.levels, self.is_year = variable.levels, variable.is_year
         self.label = variable.label or label
         self.unit = None if variable.is_year or variable.kind != "number" else variable.unit or unit
+        self.verb = "are" if is_plural(self.label) else "is"
         self.on_model_scale = f"log({self.label})" if self.logged else self.label
         self._unit, self._resolution = Unit.parse(self.unit), resolution
 
@@ -45,6 +46,11 @@ class Term:
 
     def step(self, size: float) -> str:
         return self._unit.for_changes.attach(numbers.plain(size))
+
+    def each(self, size: float) -> str:
+        """After "each" or "per", one minute is just "minute"; a symbol keeps its number."""
+        unit = self._unit.for_changes
+        return unit.one.strip() if size == 1 and unit.one != unit.many else self.step(size)
 
 
 class Response(Term):

@@ -12,7 +12,7 @@ from slr_report.render.figures.chart import STRIP, WIDE, Axis, Chart, Density, F
 from slr_report.render.figures.layers import axis_of, band, cloud, flagged, jitter, labelled, limits, segments
 from slr_report.render.formats import Formats
 
-ROWS_IN_SUMS = 120
+ROWS_IN_SUMS = 200
 MOST_CASES_DRAWN = 12
 
 
