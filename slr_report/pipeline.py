@@ -185,8 +185,8 @@ class Analysis:
         """Write each figure to a file of its own, for slides."""
         if format not in ("svg", "png"):
             raise ConfigError('Figures can be saved as "svg" or "png".')
-        images, _ = Press().draw(self.document.charts(edition), self.findings.config.style.accent, format)()
-        files = {dated(folder) / name: content for name, content in images.items()}
+        images, _ = Press().draw(self.document.charts(edition), self.findings.config.style.accent, [format])()
+        files = {dated(folder) / name: content for name, content in images[format].items()}
         refuse_inputs(files, self._inputs)
         write_files(files)
         return list(files)

@@ -25,6 +25,7 @@ class Worker(ProcessPoolExecutor):
 
     def __init__(self) -> None:
         super().__init__(1, multiprocessing.get_context(START_METHOD), initializer=_follow_parent)
+        self.submit(int)  # Starts the process now, before this one has grown.
 
     def __exit__(self, *_: Any) -> None:
         """Workers write no files, so there is nothing to wait for."""
@@ -34,13 +35,13 @@ class Worker(ProcessPoolExecutor):
 
 
 @contextlib.contextmanager
-def spare_core() -> Iterator[Executor | None]:
-    """None where there is no second core, or where the system allows no processes to be started."""
+def helpers(count: int) -> Iterator[list[Executor]]:
+    """None at all where there is no second core, or where the system allows no processes to be started."""
     with contextlib.ExitStack() as stack:
-        worker = None
+        started: list[Executor] = []
         with contextlib.suppress(OSError, NotImplementedError):
-            worker = stack.enter_context(Worker()) if cores() > 1 else None
-        yield worker
+            started += [stack.enter_context(Worker()) for _ in range(count if cores() > 1 else 0)]
+        yield started
 
 
 def run_all(tasks: Iterable[tuple[Key, Callable[[], Result]]], count: int) -> Iterator[tuple[Key, Result | None]]:

@@ -4,8 +4,6 @@ Each command imports what it needs when it runs, so that --help answers at once.
 """
 
 import contextlib
-import gc
-import logging
 import os
 import signal
 import sys
@@ -16,6 +14,7 @@ import click
 from slr_report.cli.build import build, example
 from slr_report.cli.init import init
 from slr_report.cli.many import assign, batch
+from slr_report.cli.startup import claim_process
 from slr_report.errors import ReportError
 from slr_report.version import VERSION
 
@@ -52,10 +51,7 @@ def main() -> None:
 
 def run() -> NoReturn:
     """`main` as a whole process, with economies that a library could not make."""
-    gc.disable()  # Until the libraries are loaded: see `console.libraries_loaded`.
-    # Threads only slow two-column algebra, and would make the last digits depend on the number of cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # It warns when there is no writable home.
+    claim_process()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, so that cleaning up happens.
     code = 0
     try:

@@ -1,6 +1,5 @@
 """`build` and `example`: one report."""
 
-import contextlib
 import warnings
 from importlib.resources import files
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 import click
 
-from slr_report.cli import console
+from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
 from slr_report.outputs import dated, formats_of, write_files
 
@@ -40,25 +39,26 @@ def build(
     figure_format: Any, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
-    from slr_report.render.press import Press, warm_up
-    from slr_report.workers import spare_core
+    from slr_report.render.press import Press
+    from slr_report.workers import helpers
 
     paths = list(map(dated, outputs)) if outputs or print_json else _default_outputs(source, edition)
     formats = set(formats_of(paths).values())
-    with spare_core() if formats & {"html", "pdf"} else contextlib.nullcontext() as helper:
-        if helper:
-            helper.submit(warm_up, "pdf" in formats)
+    # While this process loads the statistics, another core has time to load matplotlib twice, or once with WeasyPrint.
+    with helpers(1 if "pdf" in formats else 2 if "html" in formats else 0) as executors:
+        press = Press(executors)
+        press.warm_up(with_pdf="pdf" in formats)
         from slr_report.config.loading import input_files, load_config
 
         config = load_config(source, console.overrides_from(overrides))
+        startup.load_pipeline()
         from slr_report.data.dataset import load_dataset
         from slr_report.pipeline import analyze_dataset
 
-        console.libraries_loaded()
         inputs, extras = input_files(source, config), console.extras_from(stamp)
         analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to and dated(compare_to), extras)
         with warnings.catch_warnings(record=True) as noticed:
-            written = analysis.save(*paths, edition=edition, press=Press(helper))
+            written = analysis.save(*paths, edition=edition, press=press)
     if figures:
         analysis.save_figures(figures, figure_format, edition)
     if print_json:

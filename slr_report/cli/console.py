@@ -1,7 +1,6 @@
 """Options that commands share, and how they speak."""
 
 import datetime as dt
-import gc
 import shutil
 import sys
 import textwrap
@@ -38,12 +37,6 @@ def overrides_from(options: dict[str, Any]) -> dict[str, Any]:
 
 def extras_from(stamp: bool) -> dict[str, str]:
     return {"stamp": dt.datetime.now().astimezone().isoformat(timespec="seconds")} if stamp else {}
-
-
-def libraries_loaded() -> None:
-    """What the imports made is never garbage, so the collector need never look at it."""
-    gc.freeze()
-    gc.enable()
 
 
 def say(text: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from slr_report.cli import console
+from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, DataError, OutputError
 from slr_report.outputs import dated
 
@@ -51,6 +51,7 @@ def batch(
     jobs: int | None, force: bool, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report for each SOURCE, or for each group in one SOURCE, with an index of them all."""
+    startup.load_pipeline()
     from slr_report.jobs.batch import Batch, run_batch
 
     options = _options(out_dir, formats, jobs, force, quiet)
@@ -91,6 +92,7 @@ def assign(
     """Give each student a sample of the rows and a worksheet, and the instructor every key."""
     if (count is None) == (roster is None):
         raise click.UsageError("Give either --count or --roster.")
+    startup.load_pipeline()
     from slr_report.config.loading import input_files, load_config
     from slr_report.teaching import assign as assignments
     from slr_report.teaching.roster import numbered_students, read_roster
@@ -108,7 +110,6 @@ def assign(
 def _options(out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool) -> "Options":
     from slr_report.jobs.runner import Options
 
-    console.libraries_loaded()
     return Options(dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress)
 
 

@@ -119,5 +119,5 @@ def _page(summary: dict[str, Any], overview: Overview, chart: Chart | None, slop
     context = {"config": overview.config, "has_figure": bool(chart), "slope_label": slope_label, "version": VERSION}
     with rendering(filters, style.templates) as jinja:
         markup = jinja.get_template("index.html.jinja").render(summary | context)
-    images = Press().draw({"slopes": chart}, style.accent)()[0] if chart else {}
+    images = Press().draw({"slopes": chart}, style.accent, ["svg"])()[0]["svg"] if chart else {}
     return assets.embed(Page(markup, [], []).styled(assets.stylesheet(style, "screen")), images).encode()

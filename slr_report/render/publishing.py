@@ -1,12 +1,14 @@
 """One edition of a document as the bytes of each format."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from slr_report.errors import OutputError, listed
 from slr_report.render import assets
 from slr_report.render.document import Document, Page
 from slr_report.render.press import Press
+
+IMAGES = {"html": "svg", "pdf": "print"}
 
 
 @dataclass
@@ -17,26 +19,20 @@ class Publication:
     failure: OutputError | None = None  # Why there is no PDF. The HTML is still worth writing.
 
 
-def publish(document: Document, editions: Iterable[str], formats: Iterable[str], press: Press) -> list[Publication]:
+def publish(document: Document, editions: Sequence[str], formats: Collection[str], press: Press) -> list[Publication]:
     """The editions must share their figures, as a worksheet and its key do."""
-    editions, formats, style = list(editions), set(formats), document.findings.config.style
-    charts = document.charts(editions[0])
-    drawn = press.draw(charts, style.accent) if formats & {"html", "pdf"} else None
+    style, charts = document.findings.config.style, document.charts(editions[0])
+    drawn = press.draw(charts, style.accent, [IMAGES[format] for format in IMAGES if format in formats])
     publications = [Publication(document.page(edition, charts)) for edition in editions]
-    for publication in publications if drawn else ():
-        assert drawn
-        page, (images, missing) = publication.page, drawn()
-        images = images | assets.logo(style)
-        publication.missing_glyphs |= missing
-        printed = (
-            press.pdf(page.styled(assets.stylesheet(style, "print")), images | assets.fonts(".ttf"))
-            if "pdf" in formats
-            else None
-        )
+    for publication in publications if IMAGES.keys() & formats else ():
+        (images, publication.missing_glyphs), page, logo = drawn(), publication.page, assets.logo(style)
+        if "pdf" in formats:
+            printed = press.pdf(page.styled(assets.stylesheet(style, "print")), images["print"] | logo | assets.fonts(".ttf"))
         if "html" in formats:
-            publication.files["html"] = assets.embed(page.styled(assets.stylesheet(style, "screen")), images).encode()
+            html = assets.embed(page.styled(assets.stylesheet(style, "screen")), images["svg"] | logo)
+            publication.files["html"] = html.encode()
         try:
-            if printed:
+            if "pdf" in formats:
                 publication.files["pdf"], missing = printed()
                 publication.missing_glyphs |= missing
         except OutputError as error:
@@ -48,7 +44,7 @@ def notebook_summary(document: Document) -> str:
     style = document.findings.config.style
     charts = {"finding": document.charts()["finding"]}
     page = document.page("report", charts, "notebook.html.jinja", ["summary"])
-    return assets.embed(page.styled(assets.notebook_stylesheet(style)), Press().draw(charts, style.accent)()[0])
+    return assets.embed(page.styled(assets.notebook_stylesheet(style)), Press().draw(charts, style.accent, ["svg"])()[0]["svg"])
 
 
 def glyph_advice(missing: set[str]) -> str:
