@@ -11,6 +11,7 @@ from slr_report.analysis.serial import as_numbers
 from slr_report.analysis.subsample import subsample
 from slr_report.config.settings import VariableSettings
 from slr_report.data.column import Column
+from slr_report.data.names import folded
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
@@ -98,13 +99,19 @@ def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Co
     if len(columns) < 2:
         return None
     matrix = pd.DataFrame(columns, copy=False).corr(min_periods=3).to_numpy()
-    ties = np.nan_to_num(np.abs(matrix[:2, 2:]).min(axis=0))
-    # A column that is nearly x or y over again, or that one was derived from, explains nothing.
-    sources = {name for _, formula in sample.dataset.recipe.derived for name in formula.names}
-    ties[(np.abs(matrix[:2, 2:]).max(axis=0) > 0.95) | [name in sources for name in list(columns)[2:]]] = 0
-    strong = not x.levels and len(ties) and ties.max() > max(0.5, 3 / model.n**0.5)
     values = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
-    return Correlations(tuple(columns), values, list(columns)[2 + int(ties.argmax())] if strong else None)
+    confounder = (
+        None if x.levels else _confounder(sample, dict(zip(list(columns)[2:], np.abs(matrix[2:, :2]), strict=True)))
+    )
+    return Correlations(tuple(columns), values, confounder)
+
+
+def _confounder(sample: Sample, ties: dict[str, Floats]) -> str | None:
+    """A column that is nearly x or y over again, or that one was derived from, explains nothing."""
+    sources = {folded(name) for _, formula in sample.dataset.recipe.derived for name in formula.names}
+    least = max(0.5, 3 / sample.counts.used**0.5)
+    found = [name for name, r in ties.items() if least < r.min() and r.max() < 0.95 and folded(name) not in sources]
+    return max(found, key=lambda name: ties[name].min(), default=None)
 
 
 def _type_of(column: Column, is_label: bool) -> Type:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from slr_report.analysis.assumptions.verdict import Check
+from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
 from slr_report.analysis.robustness import Robustness
 
 Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
+GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is crossed twice as often as it should be.
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
 
 
@@ -49,7 +50,11 @@ def rate_trust(checks: Mapping[str, Check], robustness: Robustness, n: int, shar
                 "maybe_curve": "caution" if linearity.verdict == "doubtful" else None,
                 "wild_rows": "caution" if wild and influence is None and robustness.outcome != "holds" else None,
                 "binary": "caution" if binary else None,
-                "bands": "caution" if misshapen and shape.reason in ("light_tails", "lumpy") and not binary else None,
+                "bands": "caution"
+                if shape.in_question
+                and shape.reason in ("light_tails", "lumpy")
+                and (shape.p_value or 0) < STRONG_EVIDENCE
+                else None,
                 "wanders": "caution" if linearity.reason == "serial" else None,
                 "two_values": "unchecked" if linearity.reason == "two_values" else None,
                 "too_few_rows": "unchecked" if few[0] else None,
@@ -85,7 +90,9 @@ def rate_trust(checks: Mapping[str, Check], robustness: Robustness, n: int, shar
                 "curve": "unreliable" if curved else None,
                 "unequal": "unreliable" if unequal and not binary else None,
                 "wild_rows": ("unreliable" if misshapen else "caution") if wild else None,
-                "shape": "unreliable" if misshapen and not (wild or binary) else None,
+                "shape": ("unreliable" if (shape.size or 0) >= GROSS_SHAPE else "caution")
+                if misshapen and not (wild or binary)
+                else None,
                 "serial": "caution" if serial else None,
                 "maybe_curve": "caution" if linearity.verdict == "doubtful" else None,
                 "maybe_unequal": "caution" if spread.verdict == "doubtful" else None,

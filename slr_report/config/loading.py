@@ -15,6 +15,7 @@ from slr_report.config.settings import Config
 from slr_report.errors import ConfigError
 
 MAX_CONFIG_BYTES = 1_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 STANDARD_INPUT = "-"
 
 
@@ -27,8 +28,12 @@ def is_config(source: str) -> bool:
 
 
 def decoded(raw: bytes) -> charset_normalizer.CharsetMatch | None:
-    """The text in a file. With more encodings to choose from, small Windows files are often misread."""
-    return charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    """The text in a file. With more encodings to choose from, small Windows files are often misread.
+
+    Left to its own ranking, the library sometimes prefers Windows-1252 for a file that is valid UTF-8.
+    """
+    readings = charset_normalizer.from_bytes(raw, steps=1, cp_isolation=ENCODINGS, threshold=1.0)
+    return min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
 
 
 def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:

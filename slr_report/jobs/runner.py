@@ -12,8 +12,9 @@ from slr_report.errors import ConfigError, ReportError
 from slr_report.jobs.folder import Folder, ForeignFileError, digest
 from slr_report.render.assets import STYLES
 from slr_report.render.environment import BUNDLED_TEMPLATES
+from slr_report.render.press import load_libraries
 from slr_report.render.results import versions
-from slr_report.workers import cores, run_all
+from slr_report.workers import START_METHOD, cores, run_all
 
 WORKER_DIED = "The process making this report died, perhaps for lack of memory. Run again, with fewer --jobs."
 
@@ -86,6 +87,8 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) 
             if not options.force and folder.is_current(record, job.fingerprint):
                 conclude(Outcome(job.name, job.title, tuple(record["files"]), record["facts"], skipped=True))
             else:
+                if START_METHOD == "fork" and {"html", "pdf"} & set(options.formats):
+                    load_libraries("pdf" in options.formats)  # Once here, and not again in each worker.
                 yield job, partial(_attempt, job.make)
 
     for job, product in run_all(needed(), options.jobs or cores()):

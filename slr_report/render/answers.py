@@ -63,7 +63,8 @@ def _either(*spans: Span) -> Span:
 
 def _answer(name: str, value: float, reach: Span, decimals: int, scale: float) -> Answer:
     """Widened for the student's own rounding: to three digits, unless that would blur a quarter of `scale`."""
-    slack = max(0.5 * 10.0**-decimals, min(0.5 * 10.0 ** -numbers.decimals_for(value, 3), scale / 4))
+    third_digit = 10.0 ** (math.floor(math.log10(abs(value))) - 2) if value and math.isfinite(value) else 0
+    slack = max(0.5 * 10.0**-decimals, min(third_digit / 2, scale / 4))
     low, high = min(reach[0], value) - slack, max(reach[1], value) + slack
     if not math.isfinite(high - low):
         return Answer(name, value, low, high, decimals)
@@ -149,7 +150,9 @@ class _Working:
             ],
             "slope_interval": [
                 self.answer(
-                    name, "slope_limit", limit,
+                    name,
+                    "slope_limit",
+                    limit,
                     _through(lambda b, t, se, sign=sign: b + sign * t * se, b1, self.t_star, error),
                     slope.std_error,
                 )

@@ -95,6 +95,7 @@ class Document:
             "test_critical_t": critical_t(
                 1 - found.config.alpha * (1 + (found.config.alternative != "two-sided")), found.model.df
             ),
+            "sums_add_up": self.formats.add_up(found.fit.ss_total, found.fit.ss_regression, found.fit.ss_error),
             "smoother_rows": SMOOTHER_ROWS,
             "qq_points": QQ_POINTS,
             "rows_in_sums": ROWS_IN_SUMS,

@@ -85,7 +85,7 @@ def name_in_words(name: str) -> tuple[str, str | None]:
     if " " in name:
         return (name.lower() if name.replace(" ", "").isalpha() and name == name.capitalize() else name), unit
     words = (
-        re.split(r"_+|(?<=[^\W\d])\.(?=[^\W\d])|(?<=[a-z]{2})(?=[A-Z][a-z])", name.strip("_"))
+        re.split(r"_+|(?<=[^\W\d])\.(?=[^\W\d])|(?<=[A-Za-z][a-z])(?=[A-Z][a-z]{2})", name.strip("_"))
         if name.strip("_")
         else [name]
     )
@@ -131,11 +131,21 @@ class Unit:
             return self
         return Unit("", f"{NO_BREAK}percentage points", f"{NO_BREAK}percentage point")
 
+    @property
+    def split(self) -> tuple["Unit", str]:
+        """The part short enough to stand beside a large number, and the words that go below it."""
+        if len(self.many) <= 9:
+            return self, ""
+        short = re.match(
+            rf"%|{NO_BREAK}(thousand|million|billion)\b|" if self.prefix or self.many[0] == "%" else "", self.many
+        )
+        kept = short[0] if short else ""
+        return Unit(self.prefix, kept, kept), self.many.removeprefix(kept).strip()
+
     def attach(self, number: str) -> str:
         size = number.removeprefix(MINUS)
         return MINUS * (size != number) + self.prefix + size + (self.one if size == "1" else self.many)
 
     def attach_to_range(self, low: str, high: str) -> str:
         repeated = self.prefix or self.many.startswith("%")
-        first = Unit(self.prefix, *[re.match(rf"%|{NO_BREAK}\w+|", self.many)[0]] * 2).attach(low) if repeated else low  # type: ignore[index]
-        return f"{first} to {self.attach(high)}"
+        return f"{self.split[0].attach(low) if repeated else low} to {self.attach(high)}"

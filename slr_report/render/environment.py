@@ -3,6 +3,7 @@
 import contextlib
 import datetime as dt
 import re
+import traceback
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import cache
@@ -12,7 +13,7 @@ from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 from pydantic import BaseModel
 
@@ -32,16 +33,22 @@ Filters = dict[str, Callable[..., str]]
 _report_filters: ContextVar[Filters] = ContextVar("report_filters")
 
 
-class Sandbox(ImmutableSandboxedEnvironment):
+class Sandbox(SandboxedEnvironment):
     """Templates see results and text, but nothing that can touch a file, as a path or an array can."""
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        if isinstance(obj, BaseModel):
-            return attr in type(obj).model_fields and attr not in ("data", "sql")
-        ours = type(obj).__module__.startswith(("slr_report.", "jinja2.")) or isinstance(
-            obj, str | tuple | list | dict | dt.date
-        )
-        return ours and super().is_safe_attribute(obj, attr, value)
+        return _may_read(type(obj), attr)
+
+
+@cache
+def _may_read(kind: type, attr: str) -> bool:
+    if issubclass(kind, BaseModel):
+        return attr in kind.model_fields and attr not in ("data", "sql")
+    if issubclass(kind, str | tuple | dt.date):
+        return not attr.startswith("_")
+    if issubclass(kind, list | dict):
+        return attr in ("get", "items", "keys", "values", "index", "count")
+    return kind.__module__.startswith(("slr_report.", "jinja2.")) and not attr.startswith("_")
 
 
 class CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -97,16 +104,23 @@ def rendering(filters: Filters, overrides: Path | None) -> Iterator[jinja2.Envir
     try:
         yield environment(overrides)
     except Exception as error:
-        frames, place = error.__traceback__, None
-        while overrides and frames:
-            if Path(frames.tb_frame.f_code.co_filename).resolve().is_relative_to(overrides.resolve()):
-                place = f"{frames.tb_frame.f_code.co_filename}, line {frames.tb_lineno}"
-            frames = frames.tb_next
-        if place or (overrides and isinstance(error, jinja2.TemplateError)):
-            raise ConfigError(f"The template {place or overrides} failed: {error}. See docs/style.md.") from None
+        if overrides and (place := _place_in(overrides, error)):
+            raise ConfigError(f"The template {place} failed: {str(error).rstrip('.')}. See docs/style.md.") from None
         raise
     finally:
         _report_filters.reset(token)
+
+
+def _place_in(folder: Path, error: Exception) -> str | None:
+    """The last line of the user's own templates that the error passed through."""
+    places = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if template := frame.f_globals.get("__jinja_template__"):
+            places.append((template.filename, template.get_corresponding_lineno(line)))
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        places.append((error.filename, error.lineno))
+    own = [f"{file}, line {line}" for file, line in places if Path(file).resolve().is_relative_to(folder.resolve())]
+    return own[-1] if own else f"folder {folder}" if isinstance(error, jinja2.TemplateError) else None
 
 
 def plain_text(html: str) -> str:

@@ -40,7 +40,9 @@ class Formats:
             "statistic": lambda value: 2 if abs(value) < 1000 else decimals_for(value, 4),
             "intercept": lambda value: y_places,
             "slope": lambda value: max(decimals_for(value, 3), slope_places),
-            "slope_limit": lambda value: max(decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)),
+            "slope_limit": lambda value: max(
+                decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)
+            ),
             "model_x": lambda value: x_places,
             "model_y": lambda value: y_places + 1,
             "fit_on_model_scale": lambda value: y_places + sample.response.logged,
@@ -56,6 +58,11 @@ class Formats:
         if kind == "fit_on_model_scale" and not self.y.logged:
             return self.y.decimals_at(value)
         return places if kind in ("statistic", "leverage") else visible_decimals(value, places)
+
+    def add_up(self, total: float, *parts: float) -> bool:
+        """Whether sums of squares still add up once each is rounded."""
+        first, *others = (numbers.rounded(value, self.decimals("squares", value)) for value in (total, *parts))
+        return first == sum(others)
 
     def show(self, kind: str, value: float | None) -> str:
         return NO_VALUE if value is None else fixed(value, self.decimals(kind, value))

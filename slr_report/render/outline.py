@@ -81,7 +81,11 @@ class Outline:
         def filled(tag: re.Match[str]) -> str:
             if tag[1] == "total":
                 return numbers.plain(sum(question.points for question in self.questions))
-            links = [f'<a href="#{id}">{self._names[id]}</a>' for id in tag[2].split() if id in self._names]
+            names = {id: self._names[id].split(numbers.NO_BREAK) for id in tag[2].split() if id in self._names}
+            links = [f'<a href="#{id}">{self._names[id]}</a>' for id in names]
+            if len(names) > 1 and len(kinds := {kind for kind, _ in names.values()}) == 1:
+                links = [f'<a href="#{id}">{number}</a>' for id, (_, number) in names.items()]
+                links[0] = f"{kinds.pop()}s{numbers.NO_BREAK}{links[0]}"
             joined = " and ".join(filter(None, (", ".join(links[:-1]), *links[-1:])))
             return f" ({joined})" if links and tag[1] == "see" else joined
 

@@ -25,6 +25,7 @@ def draw_images(charts: Mapping[str, "Chart"], accent: str, formats: Sequence[st
     return drawing.images(charts, accent, formats)
 
 
+@cache
 def load_libraries(with_pdf: bool) -> None:
     from slr_report.render.figures import drawing
 
@@ -54,11 +55,16 @@ class Press:
 
     def draw(self, charts: Mapping[str, "Chart"], accent: str, formats: Sequence[str]) -> Callable[[], Images]:
         count = len(self._executors) or 1
-        shares = [self._start(place, draw_images, dict(list(charts.items())[place::count]), accent, formats) for place in range(count)]
+        shares = [
+            self._start(place, draw_images, dict(list(charts.items())[place::count]), accent, formats)
+            for place in range(count)
+        ]
 
         def gathered() -> Images:
             parts = [share() for share in shares]
-            images = {format: {name: file for part, _ in parts for name, file in part[format].items()} for format in formats}
+            images = {
+                format: {name: file for part, _ in parts for name, file in part[format].items()} for format in formats
+            }
             return images, set().union(*(missing for _, missing in parts))
 
         return gathered

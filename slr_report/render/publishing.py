@@ -27,7 +27,9 @@ def publish(document: Document, editions: Sequence[str], formats: Collection[str
     for publication in publications if IMAGES.keys() & formats else ():
         (images, publication.missing_glyphs), page, logo = drawn(), publication.page, assets.logo(style)
         if "pdf" in formats:
-            printed = press.pdf(page.styled(assets.stylesheet(style, "print")), images["print"] | logo | assets.fonts(".ttf"))
+            printed = press.pdf(
+                page.styled(assets.stylesheet(style, "print")), images["print"] | logo | assets.fonts(".ttf")
+            )
         if "html" in formats:
             html = assets.embed(page.styled(assets.stylesheet(style, "screen")), images["svg"] | logo)
             publication.files["html"] = html.encode()
@@ -44,7 +46,9 @@ def notebook_summary(document: Document) -> str:
     style = document.findings.config.style
     charts = {"finding": document.charts()["finding"]}
     page = document.page("report", charts, "notebook.html.jinja", ["summary"])
-    return assets.embed(page.styled(assets.notebook_stylesheet(style)), Press().draw(charts, style.accent, ["svg"])()[0]["svg"])
+    return assets.embed(
+        page.styled(assets.notebook_stylesheet(style)), Press().draw(charts, style.accent, ["svg"])()[0]["svg"]
+    )
 
 
 def glyph_advice(missing: set[str]) -> str:

@@ -17,8 +17,8 @@ def data_frames(document: Document, results: Mapping[str, Any]) -> dict[str, pd.
     summaries = dict(zip(x.levels, found.groups, strict=True)) if x.levels else {x.name: found.x, y.name: found.y}
     anova = {
         "regression": (fit.df_model, fit.ss_regression, fit.ms_regression, fit.f_statistic, fit.f_p_value),
-        "error": (fit.df_residual, fit.ss_error, fit.ms_error),
-        "total": (fit.df_total, fit.ss_total),
+        "error": (fit.df_residual, fit.ss_error, fit.ms_error, None, None),
+        "total": (fit.df_total, fit.ss_total, None, None, None),
     }
     per_row = {"fitted": model.fitted, "residual": model.residuals, "std_residual": model.std_residuals}
     per_row |= {"leverage": model.leverage, "cooks_distance": model.cooks_distance}

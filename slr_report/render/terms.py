@@ -41,6 +41,12 @@ class Term:
     def amount(self, value: float) -> str:
         return self._unit.attach(self.number(value))
 
+    def average(self, value: float) -> str:
+        """A mean, which has no last digit of its own."""
+        if self.kind != "number":
+            return self.amount(round(value))
+        return self._unit.attach(numbers.fixed(value, numbers.decimals_for(self._resolution, 3), not self.is_year))
+
     def amounts(self, low: float, high: float) -> str:
         return self._unit.attach_to_range(self.number(low), self.number(high))
 
@@ -66,6 +72,14 @@ class Response(Term):
             if decimals is None
             else decimals
         )
+
+        if self.decimals == 1 and decimals is None and self._is_money and not self.logged:
+            self.decimals = 2
+
+    @property
+    def _is_money(self) -> bool:
+        """Plain amounts of money have two decimal places or none, never one."""
+        return bool(self._unit.prefix) and not self._unit.many
 
     def decimals_at(self, value: float) -> int:
         if self.logged and self._chosen is None:
@@ -100,12 +114,24 @@ class Response(Term):
     def changes(self, effect: Effect, low: float, high: float) -> str:
         return self._change_unit.attach_to_range(self._change_number(effect, low), self._change_number(effect, high))
 
+    def headline_change(self, effect: Effect) -> tuple[str, str, str]:
+        """For the summary: the estimate, the rest of its unit, and its interval."""
+        short, rest = self._change_unit.split
+        estimate, low, high = (
+            self._change_number(effect, value) for value in (effect.estimate, effect.low, effect.high)
+        )
+        return short.attach(estimate), rest, short.attach_to_range(low, high)
+
+    def headline_error(self, value: float) -> tuple[str, str]:
+        short, rest = self._unit.for_changes.split
+        return short.attach(self.fitted_number(value)), rest
+
     @property
     def _change_unit(self) -> Unit:
         return Unit.parse("%") if self.logged else self._unit.for_changes
 
     def _change_number(self, effect: Effect, value: float) -> str:
         places = numbers.visible_decimals(value, self.effect_decimals(effect))
-        if self._unit.prefix and not self.logged and places == 1 and not self._unit.many:
-            places = 2  # Money has no single decimal place.
+        if places == 1 and self._is_money and not self.logged:
+            places = 2
         return numbers.fixed(value, numbers.beside(abs(value), 100, places) if self.logged else places)

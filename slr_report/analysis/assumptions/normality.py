@@ -8,7 +8,7 @@ from slr_report.analysis.formal_tests import SHAPIRO_ROWS
 from slr_report.data.variable import Floats
 
 # Size is 1 − W: about 0.007 for Student's t with 10 degrees of freedom, 0.025 with 5, and 0.18 for an exponential.
-RULE = Rule(notable=0.01, serious=0.02, enough_rows=15)
+RULE = Rule(notable=0.01, serious=0.035, enough_rows=15)
 
 
 def check_normality(residuals: Floats) -> Check:

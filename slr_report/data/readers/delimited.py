@@ -68,7 +68,7 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     searched = max(ROWS_SEARCHED, (request.settings.header_row or 0) + 50)
     lines = [line[0].decode(errors="ignore") for line in islice(LINE.finditer(raw, 0, HEAD_BYTES), searched)]
     if any("\0" in line for line in lines):
-        raise DataError(f"{request.name} is not a text file, nor another format that can be read. Save it as CSV.")
+        raise DataError(f"{request.name} is not a text file, nor another format that can be read. Save it as UTF-8 CSV, or name its encoding under [read].")
     reading = max((_split(lines, separator, request) for separator in _candidates(lines, request)), key=Reading.merit)
     check_width(len(reading.header.names), request.name)
     if len(raw) > HEAD_BYTES and reading.lines_used >= len(lines):
@@ -150,7 +150,7 @@ def _grid(body: pa.Buffer, separator: str, width: int, reading: Reading, name: s
         raise DataError(f"{name} has no rows of data. Check that the export finished.")
     padded = b'%s "' % separator.encode()
     if padded in body.slice(0, min(body.size, HEAD_BYTES)).to_pybytes():
-        body = pa.py_buffer(re.sub(rb'("[^"]*")|(?<=%s) +(?=")' % re.escape(separator.encode()), rb"\1", body))
+        body = pa.py_buffer(re.sub(rb'("[^"]*")|(?<=%s) +(?=")' % re.escape(separator.encode()), rb"\1", body.to_pybytes()))
     usual = Counter(len(row) for row in reading.rows if len(row) > 1).most_common(1)
     fields = max(width, usual[0][0]) if usual and reading.separator not in aligned.FIELDS else width
     check_width(fields, name)

@@ -144,4 +144,4 @@ def _is_rounded(statistic: Callable[[Floats], float], values: Floats, claimed: f
     if len(values) < 2:
         return False
     exact = float(statistic(values))
-    return any(abs(round(exact, places) - claimed) <= 1e-9 * abs(claimed) for places in range(16))
+    return any(round(claimed, places) == claimed and abs(exact - claimed) <= 0.501 * 10.0**-places + 1e-12 * abs(exact) for places in range(20))

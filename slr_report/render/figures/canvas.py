@@ -39,14 +39,18 @@ class Canvas:
     def _frame(self, chart: Chart, top: float) -> tuple[float, float]:
         """Returns the size of the axes. Margins come from counting letters, many times quicker than measuring them."""
         axes, (width, height) = self.axes, (72 * side for side in chart.size)
-        y_title = textwrap.wrap(shortened(chart.y.label, 200), round(height / LETTER_WIDTH) - 1, max_lines=2, placeholder="…")
+        y_title = textwrap.wrap(
+            shortened(chart.y.label, 200), round(height / LETTER_WIDTH) - 1, max_lines=2, placeholder="…"
+        )
         y_ticks = ticks_for(chart.y, height - top - 28, horizontal=False)
-        left = min(10 + LINE * len(y_title) + LETTER_WIDTH * max((len(text) for _, text in y_ticks), default=0), width / 2)
+        left = min(
+            10 + LINE * len(y_title) + LETTER_WIDTH * max((len(text) for _, text in y_ticks), default=0), width / 2
+        )
         across = width - left - 9
         x_ticks = ticks_for(chart.x, across, horizontal=True)
         longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
         turned = chart.x.scale == "names" and longest + 4 > across / len(x_ticks)
-        bottom = 7 + (min(longest, 62) if turned else 9) + (LINE + 2 if chart.x.label else 0)
+        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 if chart.x.label else 0)
         up = height - top - bottom
 
         self.figure.set_size_inches(chart.size)
@@ -60,14 +64,20 @@ class Canvas:
         axes.set_ylabel("\n".join(y_title))
         axes.xaxis.set_label_coords(0.5, (LINE - bottom) / up)
         overhangs = max(map(len, y_title), default=0) * LETTER_WIDTH > up
-        axes.yaxis.set_label_coords((LINE * len(y_title) + 1 - left) / across, (height / 2 - bottom) / up if overhangs else 0.5)
+        axes.yaxis.set_label_coords(
+            (LINE * len(y_title) + 1 - left) / across, (height / 2 - bottom) / up if overhangs else 0.5
+        )
         return across, up
 
     def _second_scale(self, top: Axis, across: float, up: float) -> None:
         axes, (start, end) = self.axes, top.limits
         ticks = {(place - start) / (end - start): text for place, text in ticks_for(top, across, horizontal=True)}
-        marks = Line2D(list(ticks), [1] * len(ticks), linestyle="", marker=2, markersize=2.5, markeredgewidth=0.6, color=GREY)
+        marks = Line2D(
+            list(ticks), [1] * len(ticks), linestyle="", marker=2, markersize=2.5, markeredgewidth=0.6, color=GREY
+        )
         axes.add_artist(marks).set(transform=axes.transAxes, clip_on=False)
         for place, text in ticks.items():
             axes.text(place, 1 + 5 / up, text, transform=axes.transAxes, ha="center", fontsize=8.5, color="#47505b")
-        axes.text(0.5, 1 + 17 / up, shortened(top.label, round(across / LETTER_WIDTH)), transform=axes.transAxes, ha="center")
+        axes.text(
+            0.5, 1 + 17 / up, shortened(top.label, round(across / LETTER_WIDTH)), transform=axes.transAxes, ha="center"
+        )

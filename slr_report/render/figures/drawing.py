@@ -30,7 +30,9 @@ def figures(charts: Mapping[str, Chart], accent: str) -> dict[str, Figure]:
     return drawn
 
 
-def images(charts: Mapping[str, Chart], accent: str, formats: Sequence[str]) -> tuple[dict[str, dict[str, bytes]], set[str]]:
+def images(
+    charts: Mapping[str, Chart], accent: str, formats: Sequence[str]
+) -> tuple[dict[str, dict[str, bytes]], set[str]]:
     """For each format, the charts as files by name; and the characters that no font has.
 
     The formats are "png", "svg", and "print", an SVG for WeasyPrint.

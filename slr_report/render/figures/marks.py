@@ -86,5 +86,3 @@ def _dots(axes: Axes, chart: Chart, layer: Marks) -> None:
         x, y = layer.x[start::3], layer.y[start::3]
         path = np.add.outer(x, [0, nudge, np.nan]).ravel(), np.repeat(y, 3)
         axes.add_artist(Line2D(*path, color="#46515e", alpha=0.6, linewidth=size, solid_capstyle="round"))
-
-

@@ -25,7 +25,7 @@ def ticks_for(axis: Axis, length: float, horizontal: bool) -> Ticks:
         every = math.ceil(len(axis.names) * 7.5 / length)
         return [(place, shortened(name, 22)) for place, name in enumerate(axis.names)][::every]
     low, high = sorted(axis.limits)
-    for most in range(round(length / (52 if horizontal else 28)) + 1, 0, -1):
+    for most in range(max(5, round(length / (52 if horizontal else 28)) + 1), 0, -1):
         found = {"log": _logarithmic, "date": _dates}.get(axis.scale, _linear)(axis, low, high, most)
         ticks = [(place, text) for place, text in found if low <= place <= high]
         if not horizontal or sum(len(text) + 3 for _, text in ticks) * LETTER_WIDTH < length:

@@ -1,0 +1,42 @@
+"""Rebuild every example's HTML and PDF, the penguins' worksheet and key, and the README's picture.
+
+Usage: python scripts/build_examples.py   (the picture needs pdftoppm, from Poppler)
+"""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import slr_report
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "example_reports"
+PICTURED_PAGES = (1, 3, 5)
+
+
+def picture(pdf: Path, target: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["pdftoppm", "-r", "72", "-png", pdf, f"{folder}/page"], check=True)
+        files = sorted(Path(folder).iterdir())
+        pages = [Image.open(files[number - 1]).copy() for number in PICTURED_PAGES]
+    (width, height), gap = pages[0].size, 8
+    sheet = Image.new("RGB", (len(pages) * (width + gap) + gap, height + 2 * gap), "#d5d9de")
+    for place, page in enumerate(pages):
+        sheet.paste(page, (gap + place * (width + gap), gap))
+    sheet.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(target, optimize=True)
+
+
+def main() -> None:
+    for config in sorted(EXAMPLES.glob("*/*.toml")):
+        analysis = slr_report.analyze(config)
+        analysis.save(config.with_suffix(".html"), config.with_suffix(".pdf"))
+        for edition in ("worksheet", "key") if config.stem == "penguins" else ():
+            stem = config.with_name(f"{config.stem}-{edition}")
+            analysis.save(stem.with_suffix(".html"), stem.with_suffix(".pdf"), edition=edition)
+    picture(EXAMPLES / "penguins" / "penguins.pdf", ROOT / "docs" / "report.png")
+
+
+if __name__ == "__main__":
+    main()

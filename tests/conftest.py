@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from slr_report.cli import main
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    return lambda *arguments, **options: CliRunner().invoke(
+        main, list(map(str, arguments)), catch_exceptions=False, **options
+    )
+
+
+@pytest.fixture
+def save():
+    def write(name, content, encoding="utf-8"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return name
+
+    return write
+
+
+@pytest.fixture
+def needs():
+    """Skips a test whose outside program is absent, except in CI, which installs them all."""
+
+    def require(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("SLR_REPORT_TEST_ALL") else pytest.skip)(f"this test needs {what}")
+        return found
+
+    return require

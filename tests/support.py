@@ -1,0 +1,62 @@
+"""Data and readers that the tests share."""
+
+import html
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import slr_report
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "slr_report"]
+
+
+def example(name, suffix="csv"):
+    return ROOT / "example_reports" / name / f"{name}.{suffix}"
+
+
+def line(slope=2.0, n=60, noise=1.0, seed=0, intercept=5.0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(1, 11, n)
+    return pd.DataFrame({"x": x, "y": intercept + slope * x + noise * rng.normal(size=n)})
+
+
+def exact_slope(slope, noise=1.0, n=40):
+    """Noise with no slope of its own, so that the estimate is known."""
+    frame = line(0, n, noise)
+    frame["y"] += (slope - np.polyfit(frame.x, frame.y, 1)[0]) * frame.x
+    return frame
+
+
+def fit(data, **settings):
+    if isinstance(data, dict):
+        data = pd.DataFrame(data)
+    return slr_report.analyze(data, **{"response": "y", "predictor": "x"} | settings)
+
+
+def verdicts(analysis):
+    return {name: check["verdict"] for name, check in analysis.to_dict()["assumptions"].items()}
+
+
+def markup(analysis, edition="report"):
+    """The page without its images, which is quick."""
+    return analysis.document.page(edition, analysis.document.charts(edition)).markup
+
+
+def visible(page):
+    page = re.sub(r"(?s)<(style|pre|svg).*?</\1>", " ", page)
+    page = re.sub(r"</?(i|b|a|sub|code|wbr|bdi)\b[^>]*>", "", page)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def words(analysis, edition="report"):
+    return visible(markup(analysis, edition))
+
+
+def run(*arguments, **options):
+    """The command as a real process."""
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)

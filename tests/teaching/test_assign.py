@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from support import exact_slope, example
+
+from slr_report.teaching.roster import read_roster
+
+
+@pytest.fixture
+def assign(cli):
+    def run(*arguments, config=None, folder="out", seed=7):
+        result = cli(
+            "assign",
+            config or example("statecrime", "toml"),
+            *arguments,
+            "--seed",
+            seed,
+            "--out-dir",
+            folder,
+            "--format",
+            "html",
+        )
+        assert result.exit_code == 0, result.output
+        return {path.name: path.read_bytes() for path in Path(folder, "students").glob("*.csv")}
+
+    return run
+
+
+def test_each_key_answers_that_students_own_file(assign):
+    samples = assign("--count", 3, config=example("penguins", "toml"))
+    answers = pd.read_csv("out/instructor/answers.csv").query("topic == 'slope'")
+    assert len(set(samples.values())) == len(answers) == 3
+    for answer in answers.itertuples():
+        rows = pd.read_csv(f"out/students/{answer.file}.csv")
+        assert set(rows.species) == {"Gentoo"}
+        assert answer.low < answer.answer < answer.high
+        assert answer.answer == pytest.approx(np.polyfit(rows.flipper_length_mm, rows.body_mass_g, 1)[0])
+    assert sorted(path.name for path in Path("out/students").glob("*01*")) == [
+        "student-01-worksheet.html",
+        "student-01.csv",
+    ]
+    assert Path("out/instructor/student-03-key.html").exists()
+    assert Path("out/instructor/quiz.xml").read_text(encoding="utf-8").count('type="category"') == 3
+
+
+def test_a_late_addition_changes_nobody_elses_sample(assign, save):
+    before = assign("--roster", save("class.txt", "Bo\nCy\n"))
+    after = assign("--roster", save("class.txt", "Al\nCy\nBo\n"), folder="again")
+    assert before.items() < after.items()
+    assert assign("--roster", "class.txt", folder="other", seed=8)["Bo.csv"] != before["Bo.csv"]
+
+
+def test_awkward_names_give_safe_distinct_files_and_no_formulas(assign, save):
+    names = ["José/../Núñez", "Ann", "Ann", "ANN", "李", "=1+1"]
+    samples = assign("--roster", save("class.txt", "\n".join(names)))
+    assert len({name.lower() for name in samples}) == len(set(samples.values())) == len(names)
+    assert "'=1+1" in set(pd.read_csv("out/instructor/answers.csv").student)
+
+
+def test_a_borderline_sample_is_drawn_again(assign, save):
+    exact_slope(0.1, n=60).to_csv("data.csv", index=False)
+    config = save("a.toml", 'data = "data.csv"\nresponse = "y"\npredictor = "x"\n[teaching]\nsample_size = 45')
+    for name in assign("--count", 8, config=config):
+        rows = pd.read_csv(f"out/students/{name}")
+        assert len(rows) == 45
+        assert not 0.034 < stats.linregress(rows.x, rows.y).pvalue < 0.074
+
+
+@pytest.mark.parametrize("name", ["plants", "co2"])
+def test_groups_and_dates_can_be_assigned(name, assign):
+    assert len(assign("--count", 1, config=example(name, "toml"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "students"),
+    [
+        ("Doe, Jo\r\n\r\nRoe, Al\r\n", [("Doe, Jo", "Doe, Jo"), ("Roe, Al", "Roe, Al")]),
+        ("First name;Last name;ID number\nJo;Doe;17\n", [("17", "Jo Doe")]),
+        ("email\njo@example.org\n", [("jo@example.org", "jo@example.org")]),
+    ],
+)
+def test_rosters(content, students, save):
+    assert [
+        (student.id, student.name) for student in read_roster(Path(save("class.csv", content, "utf-8-sig")))
+    ] == students
