@@ -29,5 +29,5 @@ def read_results(path: Path) -> dict[str, Any] | None:
 
 def not_results(path: Path) -> ConfigError:
     return ConfigError(
-        f"{path} is not a whole results file. Compare with one written by -o results.json, or delete it to start afresh."
+        f"{path} is not a whole results file. Compare with one written by -o results.json, or delete it."
     )

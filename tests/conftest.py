@@ -5,7 +5,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from slr_report import OutputError
 from slr_report.cli import main
+from slr_report.render.pdf import load_weasyprint
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -43,3 +45,11 @@ def needs():
         return found
 
     return require
+
+
+@pytest.fixture
+def pango(needs):
+    try:
+        load_weasyprint()
+    except OutputError:
+        needs(False, "Pango, for PDFs (the README says how to install it)")

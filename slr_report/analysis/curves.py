@@ -34,7 +34,7 @@ def quantile_plot(std_residuals: Floats) -> tuple[Floats, Floats, Floats, Floats
     n = len(ordered)
     ranks = np.arange(1, n + 1)
     if n > QQ_POINTS:
-        evenly = n * special.ndtr(np.linspace(*normal_scores(n, np.array([1, n])), QQ_POINTS))
+        evenly = n * special.ndtr(normal_scores(n, np.array([n])) * np.linspace(-1, 1, QQ_POINTS))
         ranks = np.unique(np.r_[1:21, n - 19 : n + 1, np.ceil(evenly).clip(1, n)]).astype(int)
     low, high = (special.ndtri(special.betaincinv(ranks, n + 1 - ranks, tail)) for tail in (0.025, 0.975))
     return normal_scores(n, ranks.astype(float)), ordered[ranks - 1], low, high

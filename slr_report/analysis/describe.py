@@ -99,11 +99,11 @@ def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Co
     if len(columns) < 2:
         return None
     matrix = pd.DataFrame(columns, copy=False).corr(min_periods=3).to_numpy()
-    values = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
+    table = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
     confounder = (
         None if x.levels else _confounder(sample, dict(zip(list(columns)[2:], np.abs(matrix[2:, :2]), strict=True)))
     )
-    return Correlations(tuple(columns), values, confounder)
+    return Correlations(tuple(columns), table, confounder)
 
 
 def _confounder(sample: Sample, ties: dict[str, Floats]) -> str | None:

@@ -1,6 +1,7 @@
 """The textbook tests of the residuals. They are reported beside the verdicts, and do not make them."""
 
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from scipy import special, stats
@@ -54,7 +55,7 @@ def formal_tests(model: Model, sequence: Sequence | None) -> FormalTests:
     )
 
 
-def _chi_squared(statistic: float, df: int = 1) -> Result:
+def _chi_squared(statistic: SupportsFloat, df: int = 1) -> Result:
     return Result(float(statistic), float(special.chdtrc(df, statistic)))
 
 

@@ -39,7 +39,7 @@ class Design:
 
     def collect(self, x: Floats, per_row: Floats) -> Floats:
         """Sum values over the rows that share each distinct row."""
-        return np.bincount(x.astype(int), per_row, self.levels) if self.levels else per_row
+        return np.bincount(x.astype(int), per_row, self.levels).astype(float) if self.levels else per_row
 
     def spread(self, x: Floats, per_distinct_row: Floats) -> Floats:
         return per_distinct_row[x.astype(int)] if self.levels else per_distinct_row

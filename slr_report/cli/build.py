@@ -21,7 +21,8 @@ from slr_report.outputs import dated, formats_of, write_files
     "outputs",
     multiple=True,
     metavar="FILE",
-    help="A .html, .pdf, .json or Moodle .xml file to write; {date} stands for today. Repeatable. Default: HTML and PDF, named after SOURCE.",
+    help="A .html, .pdf, .json or Moodle .xml file to write; {date} stands for today. "
+    "Repeatable. Default: HTML and PDF, named after SOURCE.",
 )
 @click.option(
     "--json", "print_json", is_flag=True, help="Print the results to standard output. Alone, it writes no file."

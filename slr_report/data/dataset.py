@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from slr_report.config.settings import Config, VariableSettings
@@ -54,7 +55,9 @@ class Dataset:
 
 
 def load_dataset(config: Config, data: Data = None, by: str | None = None) -> Dataset:
-    return dataset_from(read_table(config, wanted_columns(config, by), data), config, by)
+    dataset = dataset_from(read_table(config, wanted_columns(config, by), data), config, by)
+    pa.default_memory_pool().release_unused()  # The raw cells, which the fit would otherwise come on top of.
+    return dataset
 
 
 def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ import pandas as pd
 from slr_report.data.column import Column, Kind
 from slr_report.data.formulas import Formula
 from slr_report.data.names import folded, tidied
+from slr_report.data.table import spelt
 from slr_report.errors import quoted
 
 ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
@@ -100,9 +101,8 @@ class Evaluation:
                 return values, self._date(right)
             if kind_of(values) == "text":
                 right.value = _level_meant(right.value, values)
-        elif isinstance(right, ast.Constant) and isinstance(right.value, float) and kind_of(values) == "text":
-            if (level := f"{right.value:.15g}") in set(values.unique()):
-                right.value = level
+        elif isinstance(right, ast.Constant) and kind_of(values) == "text" and (values == spelt(right.value)).any():
+            right.value = spelt(right.value)
         return values, self.value(right)
 
     def _date(self, node: ast.Constant) -> pd.Series:

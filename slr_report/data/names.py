@@ -15,7 +15,7 @@ def tidied(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    return tidied(text).casefold().replace("’", "'")
+    return unicodedata.normalize("NFKC", tidied(text)).casefold().replace("’", "'")
 
 
 def find_column(wanted: str, names: Sequence[str], key: str) -> str:

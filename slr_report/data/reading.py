@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import pandas as pd
 
@@ -44,7 +44,7 @@ SIGNATURES = {
     "json": rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\x00]*(?:\[[\s\x00]*[{\[\]]|\{[\s\x00]*")',
     "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)",
 }
-Data = pd.DataFrame | bytes | None
+Data: TypeAlias = pd.DataFrame | bytes | None
 
 
 def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Table:
@@ -104,7 +104,7 @@ def _read_bytes(raw: bytes, request: Request) -> Table:
     if not raw or raw.isspace():
         raise DataError(f"{request.name} is empty. Check that the export finished.")
     found = (format for format, signature in SIGNATURES.items() if re.match(signature, raw[:1000]))
-    format = request.settings.format or next(found, "text")
+    format = str(request.settings.format or "") or next(found, "text")
     if format == "html":
         raise DataError(f"{request.name} is a web page or XML, not a table. Use the raw file, or save it as CSV.")
     if request.sheet and format not in ("excel", "r"):

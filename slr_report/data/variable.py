@@ -89,7 +89,7 @@ def encode_column(column: Column, settings: VariableSettings, role: str) -> tupl
     if role == "response" and column.kind in ("text", "date"):
         raise DataError(
             f"The response {name} must be numbers, but holds {'dates' if column.kind == 'date' else 'text'} such as "
-            f"{quoted(values.iloc[0])}. Swap -x and -y if they are the wrong way round, or make a number under [derive]."
+            f"{quoted(values.iloc[0])}. Swap -x and -y if they are reversed, or make a number under [derive]."
         )
     common: dict[str, Any] = {"label": settings.label or column.label, "unit": settings.unit or column.unit}
     if column.kind == "number" or role == "response":
@@ -138,11 +138,11 @@ def _check_numbers(variable: Variable, numbers: Floats, rows: pd.Index) -> None:
 def _levels(column: Column, names: Any, settings: VariableSettings) -> tuple[str, ...]:
     most = MAX_DECLARED_LEVELS if settings.type else min(MAX_LEVELS, max(2, len(column.values) // 2))
     if len(names) > most:
-        fix = f'If they really are groups, set type = "category" under [variables], for up to {MAX_DECLARED_LEVELS}.'
+        fix = f' If they really are groups, set type = "category" under [variables], for up to {MAX_DECLARED_LEVELS}.'
         raise DataError(
             f"The predictor {quoted(column.name)} is text with {len(names):,} different values in "
-            f"{len(column.values):,} rows ({listed([quoted(name) for name in names[:3]])}, ...): too many to compare as "
-            f"groups. Choose another predictor, or filter to fewer. {'' if settings.type else fix}".strip()
+            f"{len(column.values):,} rows ({listed([quoted(name) for name in names[:3]])}, ...): "
+            f"too many to compare as groups. Choose another predictor, or filter to fewer.{fix * (not settings.type)}"
         )
     places = {level: place for place, level in enumerate(column.level_order)}
     levels = sorted(names, key=lambda level: (places.get(level, len(places)), sort_key(level)))

@@ -182,7 +182,7 @@ def _groups(dataset: Dataset) -> tuple[dict[str, np.ndarray], int]:
     present = np.unique(codes[dataset.kept & (codes >= 0)])
     if len(present) > MAX_GROUPS:
         raise ConfigError(
-            f"--by {quoted(column.name)} has {len(present):,} different values, over the limit of {MAX_GROUPS:,} groups. "
+            f"--by {quoted(column.name)} has {len(present):,} values, over the limit of {MAX_GROUPS:,} groups. "
             "Choose a column of categories, or filter."
         )
     if not len(present):

@@ -57,7 +57,7 @@ def status_of(outcome: Outcome) -> str:
 
 
 def index_files(outcomes: Sequence[Outcome], overview: Overview, stamp: str | None) -> dict[str, bytes]:
-    reports = [
+    reports: list[dict[str, Any]] = [
         {
             "name": outcome.name,
             "title": outcome.title,

@@ -20,7 +20,8 @@ NAMED_UNITS = {
     **{unit.lower(): unit for unit in "mm cm km kg mg ml oz lb lbs ft mph bpm ppm kWh kcal mmHg".split()},  # noqa: SIM905
     "usd": "$", "eur": "€", "gbp": "£",
 }  # fmt: skip
-BRACKETED_UNIT = rf"(?i)(?:in )?((?:{'|'.join(NAMED_UNITS)}|[%$€£¥]|°[CF]|[mgsl]|in|min|h|feet|(?:{COUNTED_UNITS})e?s)(?:[²³]|/\w{{1,5}})?)"
+SYMBOLS = "|".join([*NAMED_UNITS, "[%$€£¥]", "°[CF]", "[mgslh]", "in", "min", "feet"])
+BRACKETED_UNIT = rf"(?i)(?:in )?((?:{SYMBOLS}|(?:{COUNTED_UNITS})e?s)(?:[²³]|/\w{{1,5}})?)"
 CURRENCIES = {
     r"(?:US )?dollars?|USD": "$",
     r"euros?|EUR": "€",

@@ -37,7 +37,7 @@ class Sandbox(SandboxedEnvironment):
     """Templates see results and text, but nothing that can touch a file, as a path or an array can."""
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return _may_read(type(obj), attr)
+        return _may_read(obj.__class__, attr)
 
 
 @cache

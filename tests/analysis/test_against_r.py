@@ -12,20 +12,42 @@ import slr_report
 EXPECTED = json.loads((ROOT / "tests/reference/expected.json").read_text())
 LOG = {"transform": "log"}
 CASES = {
-    "gentoo": ("penguins", "body_mass_g", "flipper_length_mm", {"filter": "species == 'Gentoo'", "predict": [{"x": 220}, {"x": 260}]}),
-    "derived": ("penguins", "kilos", "shape", {
-        "derive": {"kilos": "body_mass_g / 1e3", "shape": "bill_length_mm / bill_depth_mm"},
-        "filter": "sex != 'male' and year >= 2008", "confidence": 0.9, "predict": [{"x": 3}],
-    }),
+    "gentoo": (
+        "penguins",
+        "body_mass_g",
+        "flipper_length_mm",
+        {"filter": "species == 'Gentoo'", "predict": [{"x": 220}, {"x": 260}]},
+    ),
+    "derived": (
+        "penguins",
+        "kilos",
+        "shape",
+        {
+            "derive": {"kilos": "body_mass_g / 1e3", "shape": "bill_length_mm / bill_depth_mm"},
+            "filter": "sex != 'male' and year >= 2008",
+            "confidence": 0.9,
+            "predict": [{"x": 3}],
+        },
+    ),
     "crime": ("statecrime", "murder", "poverty", {"row_label": "state", "predict": [{"row": "Ohio"}]}),
     "engel": ("engel", "foodexp", "income", {"step": 100, "center": "mean", "predict": [{"x": 1000}]}),
     "logs": ("trees", "Volume", "Girth", {"variables": {"Volume": LOG, "Girth": LOG}, "predict": [{"x": 12}]}),
     "two_groups": ("penguins", "body_mass_g", "sex", {"predict": [{"x": "male"}]}),
-    "three_groups": ("plants", "weight", "group", {"variables": {"group": {"reference": "trt1"}}, "predict": [{"x": "ctrl"}]}),
+    "three_groups": (
+        "plants",
+        "weight",
+        "group",
+        {"variables": {"group": {"reference": "trt1"}}, "predict": [{"x": "ctrl"}]},
+    ),
     "dates": ("co2", "co2", "month", {"predict": [{"x": "1995-07-01"}]}),
     "short_series": ("statecrime", "murder", "poverty", {"order": "urban", "predict": [{"x": 12}]}),
-    "long_series": ("penguins", "body_mass_g", "sex", {"filter": "species == 'Adelie'", "order": "place", "predict": [{"x": "male"}]}),
-}  # fmt: skip
+    "long_series": (
+        "penguins",
+        "body_mass_g",
+        "sex",
+        {"filter": "species == 'Adelie'", "order": "place", "predict": [{"x": "male"}]},
+    ),
+}
 
 
 def assert_matches(got, want, path=""):
@@ -80,12 +102,15 @@ def test_norris_matches_nist_certified_values_to_ten_digits():
 
 
 # Tables 6 and 7 of Andrew DiLernia's lecture "Simple Linear Regression": x, y, standardized residual, Cook's distance.
-COFFEE = """24 76 -1.86 2.35; 15.39 81.23 1.89 .27; 15 72 -.96 .06; 11.94 74.68 .41 .01; 11.33 72.93 -.02 0; 11.21 75.08 .65 .01;
-    10.55 76.17 1.09 .03; 10.19 68.44 -1.18 .03; 10.14 73.55 .37 0; 9.7 75.09 .91 .02; 8.71 73.09 .48 .01; 8.57 71.19 -.08 0;
-    8.25 67.28 -1.21 .04; 8.05 71.32 .05 0; 7.81 72.6 .48 .01; 7.79 73.1 .64 .01; 7.41 75.12 1.32 .05; 6.59 64.87 -1.68 .11;
-    6.13 66.14 -1.21 .06; 5.47 71.91 .68 .02; 5.06 70.15 .21 0; 4.56 63.98 -1.64 .17"""
-VISITS = """49 14 3.29 .42; 98 12 .32 .02; 90 10 -.28 .01; 89 10 -.24 .01; 60 8 .13 0; 70 8 -.31 0; 80 8 -.76 .04;
-    50 6 -.34 0; 51 6 -.38 .01; 18 4 .15 0; 20 4 .06 0; 40 4 -.81 .03; 10 2 -.45 .03; 11 2 -.49 .03"""
+COFFEE = """
+    24 76 -1.86 2.35; 15.39 81.23 1.89 .27; 15 72 -.96 .06; 11.94 74.68 .41 .01; 11.33 72.93 -.02 0; 11.21 75.08
+    .65 .01; 10.55 76.17 1.09 .03; 10.19 68.44 -1.18 .03; 10.14 73.55 .37 0; 9.7 75.09 .91 .02; 8.71 73.09 .48
+    .01; 8.57 71.19 -.08 0; 8.25 67.28 -1.21 .04; 8.05 71.32 .05 0; 7.81 72.6 .48 .01; 7.79 73.1 .64 .01; 7.41
+    75.12 1.32 .05; 6.59 64.87 -1.68 .11; 6.13 66.14 -1.21 .06; 5.47 71.91 .68 .02; 5.06 70.15 .21 0; 4.56 63.98
+    -1.64 .17"""
+VISITS = """
+    49 14 3.29 .42; 98 12 .32 .02; 90 10 -.28 .01; 89 10 -.24 .01; 60 8 .13 0; 70 8 -.31 0; 80 8 -.76 .04; 50 6
+    -.34 0; 51 6 -.38 .01; 18 4 .15 0; 20 4 .06 0; 40 4 -.81 .03; 10 2 -.45 .03; 11 2 -.49 .03"""
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,10 @@ from support import ROOT, exact_slope, fit, line, markup, verdicts, visible
 from slr_report import ConfigError, DataError
 
 SCHEMA = json.loads((ROOT / "slr_report/results.schema.json").read_text())
-BLEMISHES = r"\b(nan|None|inf|Undefined)\b|−0\.0+\b|[+−] −|by −|p = 0\.000\b|\d[eE][-+]\d| [,.;:)]( |$)|\( |\.\.|\(\)|\{|\b([a-z]{2,}) \3\b"
+BLEMISHES = (
+    r"\b(nan|None|inf|Undefined)\b|−0\.0+\b|[+−] −|by −|p = 0\.000\b|\d[eE][-+]\d"
+    r"| [,.;:)]( |$)|\( |\.\.|\(\)|\{|\b([a-z]{2,}) \3\b"
+)
 RNG = np.random.default_rng(5)
 NOISE = RNG.normal(size=60)
 BASE = line()
@@ -51,7 +54,7 @@ ODD = {
     "repeated dates": (BASE.assign(x=pd.date_range("2024-03-01", periods=20).repeat(3)), {}),
     "gaps in the order": (BASE.assign(t=[np.nan, *range(59)]), {"order": "t"}),
     "many rows": (line(n=30_000), {}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", ODD)

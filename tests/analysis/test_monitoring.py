@@ -97,7 +97,7 @@ def test_another_models_results_are_refused(other):
 @pytest.mark.parametrize("content", ["", "[]", '{"schema_version": 1}', json.dumps({"schema_version": 99})])
 def test_a_file_that_is_not_our_results_is_refused(content):
     Path("last.json").write_text(content)
-    with pytest.raises(ConfigError, match="last.json"):
+    with pytest.raises(ConfigError, match=r"last\.json"):
         fit(line(), compare_to="last.json")
 
 

@@ -27,7 +27,7 @@ def files():
     return sorted(path.name for path in Path().iterdir())
 
 
-def test_the_default_is_html_and_pdf_with_the_finding_on_standard_error(cli):
+def test_the_default_is_html_and_pdf_with_the_finding_on_standard_error(pango, cli):
     result = cli("build", "data.csv", *PAIR)
     assert (result.exit_code, result.stdout, files()) == (0, "", ["data.csv", "data.html", "data.pdf"])
     assert "the predicted y is" in result.stderr
@@ -108,7 +108,7 @@ def test_without_pango_the_html_is_still_written(save):
     assert "brew install pango" in result.stderr
 
 
-def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(save):
+def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(pango, save):
     config = save("a.toml", f'{CONFIG}title = "Größe"')
     bare = {
         "PATH": os.environ["PATH"],
@@ -186,7 +186,7 @@ def test_help_loads_no_heavy_library():
     assert not any(name in result.stderr for name in ("numpy", "pydantic", "jinja2"))
 
 
-def test_a_wheel_holds_everything_that_a_report_needs():
+def test_a_wheel_holds_everything_that_a_report_needs(pango):
     shutil.copytree(ROOT, "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", "dist", "source"],

@@ -48,6 +48,8 @@ def test_numbers_round_trip(wholes, marks, dress, negative, separator, places):
         (["1.250", "2.500"], {"separator": "\t"}, [1.25, 2.5]),
         (["1.250", "1.250.000"], {}, [1250, 1_250_000]),
         (["$1,250", "$ -"], {"separator": "\t"}, [1250, 0]),
+        (["1.250", "980"], {"separator": "\t"}, [1250, 980]),
+        (["３９．１"], {}, [39.1]),
         (["12,34,567", "5"], {}, [1_234_567, 5]),
         (["-.18", "+1.5E3", "2."], {}, [-0.18, 1500, 2]),
         ([1.234, "2,5"], {"separator": None}, [1.234, 2.5]),
@@ -60,7 +62,13 @@ def test_one_convention_for_the_column(cells, context, values):
 
 @pytest.mark.parametrize(
     ("cells", "separator"),
-    [(["1.250", "980"], ";"), (["1,250", "980"], ";"), (["1,250", "1.250"], ","), (["42%", "0.43"], ",")],
+    [
+        (["1.251", "980"], "\t"),
+        (["1,251", "980"], ";"),
+        (["1.250", "2.500"], ";"),
+        (["1,250", "1.250"], ","),
+        (["42%", "0.43"], ","),
+    ],
 )
 def test_true_ambiguity_is_a_fault(cells, separator):
     assert column(cells, separator).faults
@@ -72,8 +80,22 @@ def test_signs_become_units():
 
 @given(
     st.lists(st.dates(dt.date(1965, 1, 1), dt.date(2011, 1, 1)), max_size=6),
-    st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%A, %B %d, %Y", "%Y%m%d", "%Y/%m/%d 00:00"]),
-)  # fmt: skip
+    st.sampled_from(
+        [
+            "%Y-%m-%d",
+            "%d/%m/%Y",
+            "%m/%d/%Y",
+            "%d.%m.%Y",
+            "%m/%d/%y",
+            "%d-%b-%y",
+            "%d %B %Y",
+            "%b %d, %Y",
+            "%A, %B %d, %Y",
+            "%Y%m%d",
+            "%Y/%m/%d 00:00",
+        ]
+    ),
+)
 def test_dates_round_trip(dates, format):
     dates = [*dates, dt.date(1999, 3, 25)]
     found = column([date.strftime(format) for date in dates])

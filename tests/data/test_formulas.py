@@ -45,8 +45,16 @@ def test_filters_treat_missing_values_as_r_does(formula, kept):
 
 @pytest.mark.parametrize(
     ("formula", "first"),
-    [("2 * (x + 2)^2", 18), ("-x ** 2", -1), ("y * y * y", 6.4e28), ("sqrt(abs(-16)) + log(exp(x))", 5), ("round(x / 3, 2)", 0.33), ("'2024-01-10' - day", 10), ("class * 5 + (x > 0)", 6)],
-)  # fmt: skip
+    [
+        ("2 * (x + 2)^2", 18),
+        ("-x ** 2", -1),
+        ("y * y * y", 6.4e28),
+        ("sqrt(abs(-16)) + log(exp(x))", 5),
+        ("round(x / 3, 2)", 0.33),
+        ("'2024-01-10' - day", 10),
+        ("class * 5 + (x > 0)", 6),
+    ],
+)
 def test_arithmetic(formula, first):
     assert dataset(derive={"z": formula}).columns["z"].values[1] == pytest.approx(first)
 
@@ -59,11 +67,30 @@ def test_columns_are_derived_in_order_and_then_filtered():
 @pytest.mark.parametrize(
     "formula",
     [
-        "__import__('os').system('touch ran')", "open('ran', 'w')", "x.to_csv('ran')", "x.__class__", "(lambda: 1)()",
-        "[x for x in y]", "x[0]", "f'{x}'", "x if y else 1", "(z := 1)", "x = 1", "team * 9999999999", "x > 'a'", "x +",
-        "-" * 500 + "x", "x + " * 300 + "x", "x; y", "x # y", "nope > 1", "x + 1", "log(x, 2) > 1", "[1, 2]",
+        "__import__('os').system('touch ran')",
+        "open('ran', 'w')",
+        "x.to_csv('ran')",
+        "x.__class__",
+        "(lambda: 1)()",
+        "[x for x in y]",
+        "x[0]",
+        "f'{x}'",
+        "x if y else 1",
+        "(z := 1)",
+        "x = 1",
+        "team * 9999999999",
+        "x > 'a'",
+        "x +",
+        "-" * 500 + "x",
+        "x + " * 300 + "x",
+        "x; y",
+        "x # y",
+        "nope > 1",
+        "x + 1",
+        "log(x, 2) > 1",
+        "[1, 2]",
     ],
-)  # fmt: skip
+)
 def test_anything_else_is_refused_and_never_run(formula):
     with pytest.raises(ConfigError, match="filter"):
         dataset(filter=formula)

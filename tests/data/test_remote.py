@@ -69,7 +69,8 @@ def test_a_failed_download_is_explained(host, path, message):
 def test_sqlite_is_found_beside_the_config_and_never_changed(save, cli):
     save(
         "job/a.toml",
-        'response = "y"\npredictor = "x"\n[sql]\nurl = "sqlite:///a.db"\nquery = "select * from t where \'a:b\' like \'%b\'"',
+        'response = "y"\npredictor = "x"\n[sql]\nurl = "sqlite:///a.db"\n'
+        "query = \"select * from t where 'a:b' like '%b'\"",
     )
     assert cli("build", "job/a.toml", "--json").exit_code == 3
     assert not Path("job/a.db").exists()

@@ -35,7 +35,9 @@ FORMS = {
     "pipes": table(" | "),
     "single spaces": table(" "),
     "aligned": "".join(f"{a:<8}{b:>8}{c:>12}\n" for a, b, c in [("name", "x", "y"), *ROWS]),
-    "aligned with a gap": "".join(f"{a:<8}{b:>8}{c:>12}\n" for a, b, c in [("name", "x", "y"), ("", *ROWS[0][1:]), *ROWS[1:]]),
+    "aligned with a gap": "".join(
+        f"{a:<8}{b:>8}{c:>12}\n" for a, b, c in [("name", "x", "y"), ("", *ROWS[0][1:]), *ROWS[1:]]
+    ),
     "aligned names with spaces": "".join(f"{a + ' Jr':<12}{b:>8}{c:>12}\n" for a, b, c in [("name", "x", "y"), *ROWS]),
     "sep line": "sep=;\n" + table(";"),
     "windows": table(end="\r\n"),
@@ -63,7 +65,11 @@ FORMS = {
     "totals with no label": CLEAN + ",24.75,23566.5\n",
     "totals under another name": CLEAN + "Sweden,24.75,23566.5\n",
     "statistics": CLEAN + "Sum,24.75,23566.5\nAverage,4.13,3927.75\nMax,7.5,7020\nNote: rounded\n",
-    "subtotals": HEADER + "".join(BODY[:3]) + "North total,6.75,6495.75\n" + "".join(BODY[3:]) + "South total,18,17070.75\nGrand total,24.75,23566.5\n",
+    "subtotals": HEADER
+    + "".join(BODY[:3])
+    + "North total,6.75,6495.75\n"
+    + "".join(BODY[3:])
+    + "South total,18,17070.75\nGrand total,24.75,23566.5\n",
     "repeated header": HEADER + "".join(BODY[:3]) + HEADER + "".join(BODY[3:]),
     "untidy names": table(header=("Name", " X ", "Y\u00a0")),
     "quoted after a space": table(", ", lambda value: f'"{value:,}"'),
@@ -74,8 +80,12 @@ FORMS = {
     "dollars": table(",", lambda value: f'"${value:,.2f} "'),
     "euros": table(";", lambda value: f"{european(value)} €"),
     "percent": table(",", lambda value: f"{value}%"),
-    "trouble elsewhere": "name,x,y,z,z\n" + "".join(row.replace("\n", f",{cell},1\n") for row, cell in zip(BODY, ["1", "2", "about 3", '"4,5"', "5.5", "$6M"], strict=True)),
-}  # fmt: skip
+    "trouble elsewhere": "name,x,y,z,z\n"
+    + "".join(
+        row.replace("\n", f",{cell},1\n")
+        for row, cell in zip(BODY, ["1", "2", "about 3", '"4,5"', "5.5", "$6M"], strict=True)
+    ),
+}
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -19,14 +19,14 @@ from slr_report import ConfigError
 from slr_report.render.pdf import make_pdf
 
 HOSTILE = '<img src="file:///etc/passwd"> & $a_b$ {{ 7*7 }} <ref data>'
-LOGO = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9" width="90" height="90"><circle cx="4" cy="4" r="4"/></svg>'
+LOGO = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle cx="4" cy="4" r="4"/></svg>'
 
 
 def pdf_text(path):
     return " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(path).pages).split())
 
 
-def test_the_pdf_is_tagged_bookmarked_and_made_without_a_complaint(caplog):
+def test_the_pdf_is_tagged_bookmarked_and_made_without_a_complaint(pango, caplog):
     with caplog.at_level(logging.WARNING, "weasyprint"):
         slr_report.analyze(example("statecrime", "toml")).save("a.pdf")
     reader = pypdf.PdfReader("a.pdf")
@@ -38,7 +38,7 @@ def test_the_pdf_is_tagged_bookmarked_and_made_without_a_complaint(caplog):
     assert "lm(murder ~ poverty" in pdf_text("a.pdf")
 
 
-def test_users_text_stays_text():
+def test_users_text_stays_text(pango):
     frame = line().assign(who=[f"{HOSTILE}\x07{n}" for n in range(60)]).rename(columns={"y": HOSTILE})
     analysis = fit(
         frame,
@@ -61,7 +61,7 @@ def test_users_text_stays_text():
     assert HOSTILE not in markup(analysis, "key") + markup(analysis, "worksheet")
 
 
-def test_making_a_pdf_reads_no_file(save, caplog):
+def test_making_a_pdf_reads_no_file(pango, save, caplog):
     secret = Path(save("secret.txt", "do not attach")).resolve()
     content, _ = make_pdf(f'<title>a</title><link rel="attachment" href="{secret.as_uri()}"><p>a', {})
     assert not pypdf.PdfReader(save("a.pdf", content)).attachments
@@ -72,7 +72,7 @@ def test_right_to_left_labels_are_isolated():
     assert "<bdi>الوزن</bdi></span> =" in markup(fit(line(), variables={"y": {"label": "الوزن"}}))
 
 
-def test_greek_and_cyrillic_need_no_installed_font_and_a_missing_glyph_is_reported_once():
+def test_greek_and_cyrillic_need_no_installed_font_and_a_missing_glyph_is_reported_once(pango):
     with pytest.warns(UserWarning) as caught:
         fit(line(), variables={"x": {"label": "βάρος вес \U00011900"}}).save("a.html", "a.pdf")
     assert [re.findall(r"U\+\w+|fonts-noto-core", str(warning.message)) for warning in caught] == [
@@ -80,7 +80,7 @@ def test_greek_and_cyrillic_need_no_installed_font_and_a_missing_glyph_is_report
     ]
 
 
-def test_house_style(save):
+def test_house_style(pango, save):
     style = {
         "accent": "#aa0066",
         "logo": save("logo.svg", LOGO),
@@ -108,8 +108,17 @@ def test_a_folder_of_templates_overrides_a_section(save):
 
 @pytest.mark.parametrize(
     "attempt",
-    ["''.__class__.__mro__", "found.model.x.tofile('ran')", "found.sample.rows.to_series().to_csv('ran')", "config.style.templates.joinpath('../ran').touch()", "config.data", "'{0.__class__}'.format(found)", "nope", "1 +"],
-)  # fmt: skip
+    [
+        "''.__class__.__mro__",
+        "found.model.x.tofile('ran')",
+        "found.sample.rows.to_series().to_csv('ran')",
+        "config.style.templates.joinpath('../ran').touch()",
+        "config.data",
+        "'{0.__class__}'.format(found)",
+        "nope",
+        "1 +",
+    ],
+)
 def test_templates_run_in_a_sandbox(attempt, save, tmp_path):
     save("own/sections/data.html.jinja", "\n{{ " + attempt + " }}")
     with pytest.raises(ConfigError, match=r"data\.html\.jinja, line 2"):

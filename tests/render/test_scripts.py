@@ -39,27 +39,47 @@ def money(value):
 PENGUINS = {"response": "body_mass_g", "predictor": "flipper_length_mm"}
 CASES = {
     "plain": text_file(BASE.to_csv(index=False), confidence=0.9, null_slope=1.5, alternative="greater"),
-    "formulas": bundled("penguins", response="z", predictor="bill_depth_mm", derive={"z": "-(body_mass_g / 1e3)^2 - (year - 2007) % 2 + (sex == 'male')"}, filter="not island in ['Dream'] and (sex != 'male' or 3000 < body_mass_g <= 5000)"),
+    "formulas": bundled(
+        "penguins",
+        response="z",
+        predictor="bill_depth_mm",
+        derive={"z": "-(body_mass_g / 1e3)^2 - (year - 2007) % 2 + (sex == 'male')"},
+        filter="not island in ['Dream'] and (sex != 'male' or 3000 < body_mass_g <= 5000)",
+    ),
     "missing in a filter": bundled("penguins", **PENGUINS, filter="sex not in ['male']"),
     "logs": bundled("trees", response="Volume", predictor="Girth", variables={"Volume": LOG, "Girth": LOG}),
-    "groups": bundled("penguins", response="body_mass_g", predictor="island", variables={"island": {"reference": "Dream"}}),
+    "groups": bundled(
+        "penguins", response="body_mass_g", predictor="island", variables={"island": {"reference": "Dream"}}
+    ),
     "groups with gaps": bundled("penguins", response="body_mass_g", predictor="sex"),
-    "numbered groups": bundled("penguins", response="body_mass_g", predictor="year", variables={"year": {"type": "category"}}),
+    "numbered groups": bundled(
+        "penguins", response="body_mass_g", predictor="year", variables={"year": {"type": "category"}}
+    ),
     "true or false": text_file(BASE.assign(x=BASE.x > 5).to_csv(index=False)),
     "untidy levels": text_file(BASE.assign(x=["North", "north ", "NA", "North", 'S "x"', ""] * 4).to_csv(index=False)),
     "dates": bundled("co2", response="co2", predictor="month", filter="month >= '1990-01-01' and year(month) < 2000"),
-    "day first": text_file(BASE.assign(x=pd.date_range("2024-01-01", periods=24, freq="5D").strftime("%d/%m/%Y")).to_csv(index=False)),
-    "months": text_file(BASE.assign(x=pd.date_range("2024-01-01", periods=24, freq="MS").strftime("%b %Y")).to_csv(index=False)),
-    "awkward names": text_file(BASE.set_axis(["if", NASTY], axis=1).to_csv(index=False), predictor="if", response=NASTY, filter="`if` > 2"),
-    "european": text_file(("Titel\n\n" + BASE.assign(ä=1).to_csv(sep=";", decimal=",") + "Summe;1;2;3\nQuelle: Amt\n").encode("cp1252")),
-    "accounts": text_file("x,y\n" + "".join(f"{x}%,{money(y * 100 - 1500)}\n\n" for x, y in BASE.to_numpy()) + "3%,-\n"),
+    "day first": text_file(
+        BASE.assign(x=pd.date_range("2024-01-01", periods=24, freq="5D").strftime("%d/%m/%Y")).to_csv(index=False)
+    ),
+    "months": text_file(
+        BASE.assign(x=pd.date_range("2024-01-01", periods=24, freq="MS").strftime("%b %Y")).to_csv(index=False)
+    ),
+    "awkward names": text_file(
+        BASE.set_axis(["if", NASTY], axis=1).to_csv(index=False), predictor="if", response=NASTY, filter="`if` > 2"
+    ),
+    "european": text_file(
+        ("Titel\n\n" + BASE.assign(ä=1).to_csv(sep=";", decimal=",") + "Summe;1;2;3\nQuelle: Amt\n").encode("cp1252")
+    ),
+    "accounts": text_file(
+        "x,y\n" + "".join(f"{x}%,{money(y * 100 - 1500)}\n\n" for x, y in BASE.to_numpy()) + "3%,-\n"
+    ),
     "subtotals": text_file("n,x,y\na,1,2\nb,2,5\nSubtotal,3,7\nc,4,6\nd,5,-999\ne,7,9\n", read={"missing": [-999]}),
     "spaces": text_file(BASE.to_string(index=False)),
     "byte-order mark": text_file(BASE.to_csv(index=False).encode("utf-8-sig")),
     "utf-16": text_file(BASE.to_csv(index=False, sep="\t").encode("utf-16")),
     "gzip": lambda save: fit(save("a.csv.gz", gzip.compress(BASE.to_csv().encode()))),
     "workbook": workbook,
-}  # fmt: skip
+}
 
 
 def script(analysis, language):
@@ -90,7 +110,8 @@ def test_r(case, save, needs):
     level = analysis.findings.config.confidence
     code = (
         script(analysis, "r")
-        + f'\ncat("\\n@", sprintf("%.15g", c(nobs(fit), coef(fit), predict(fit, new, interval = "p", level = {level})[, 3])))'
+        + '\ncat("\\n@", sprintf("%.15g", c(nobs(fit), coef(fit), '
+        + f'predict(fit, new, interval = "p", level = {level})[, 3])))'
     )
     result = subprocess.run([rscript, save("script.R", code)], capture_output=True, text=True)
     needs("no package called" not in result.stderr, "R's readxl package")

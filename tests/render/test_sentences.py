@@ -15,8 +15,14 @@ def said(data, key="slope", **settings):
 
 @pytest.mark.parametrize(
     ("slope", "noise", "change"),
-    [(2.5, 1, "2.50{} higher"), (-2.5, 1, "2.50{} lower"), (0.00015, 1e-4, "0.000150{} higher"), (-4.2e6, 4e6, "4,200,000{} lower"), (3e-12, 3e-12, "3.00 × 10⁻¹²{} higher")],
-)  # fmt: skip
+    [
+        (2.5, 1, "2.50{} higher"),
+        (-2.5, 1, "2.50{} lower"),
+        (0.00015, 1e-4, "0.000150{} higher"),
+        (-4.2e6, 4e6, "4,200,000{} lower"),
+        (3e-12, 3e-12, "3.00 × 10⁻¹²{} higher"),
+    ],
+)
 def test_the_slope_with_and_without_labels(slope, noise, change):
     frame = exact_slope(slope, noise).assign(y=lambda rows: rows.y - 5)
     assert said(frame).startswith(
@@ -90,7 +96,7 @@ def test_a_one_sided_test_that_looks_the_wrong_way():
 
 
 def test_the_lectures_set_up():
-    """Keep the veterans, rescale the salary, and predict for a named player, far beyond the data, and for another era."""
+    """Keep the veterans, rescale the salary, and predict by name, beyond the data, and for another era."""
     frame = line(2e6, noise=5e6).assign(player=[f"Player {n}" for n in range(60)], years=np.arange(60) % 12)
     cases = [
         {"row": "Player 7"},

@@ -101,9 +101,15 @@ def test_honest_working_from_the_worksheet_is_accepted_and_mistakes_are_not(seed
 
 def test_the_teaching_table():
     teaching = {
-        "course": "STAT 101", "instructions": "No calculators.", "notation": "b", "decimals": 4, "questions": ["slope_from_r", "slope", "roles"],
-        "skip": ["roles"], "points": {"slope": 7}, "extra": [{"ask": "Why?", "answer": "Because of the tides.", "points": 1.5}],
-    }  # fmt: skip
+        "course": "STAT 101",
+        "instructions": "No calculators.",
+        "notation": "b",
+        "decimals": 4,
+        "questions": ["slope_from_r", "slope", "roles"],
+        "skip": ["roles"],
+        "points": {"slope": 7},
+        "extra": [{"ask": "Why?", "answer": "Because of the tides.", "points": 1.5}],
+    }
     analysis = fit(line(), teaching=teaching)
     worksheet, key = words(analysis, "worksheet"), words(analysis, "key")
     assert [text[-12:].split("(")[1] for text in questions(markup(analysis, "key"))] == [

@@ -103,11 +103,9 @@ def _numbers(name: str, cells: TextCells, context: Context) -> Column:
     stored = np.zeros(len(text), dtype=bool) if cells.stored is None else cells.stored
     written, which = cells_of.distinct(blanked(text, stored))
     numbers = read_numbers(written, context)
-    values = (
-        np.where(stored, as_floats(blanked(text, ~stored)), numbers.values[which])
-        if stored.any()
-        else numbers.values[which]
-    )  # type: ignore[arg-type]
+    values = numbers.values[which]
+    if stored.any():
+        values[stored] = as_floats(text.filter(pa.array(stored)))
     unreadable = np.isnan(values) & matches(text, r"(?i)^(?:[^n]|n[^a]|na[^n])")
     groups = f'If the values name groups, set type = "category" under [variables.{toml_key(name)}].'
     fix = f'Correct the cells, or list marks that mean "no value" under [read], as in missing = ["n.r."]. {groups}'

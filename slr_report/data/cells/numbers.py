@@ -15,6 +15,7 @@ from slr_report.data.cells.text import (
     blanked,
     mask,
     matches,
+    octets,
     replaced,
     spread_sample,
     trimmed,
@@ -59,7 +60,7 @@ def mean_what_they_say(bare: pa.ChunkedArray, context: Context) -> bool:
     """Whether bare numbers can be taken at face value, which they cannot if 1.234 may mean 1234."""
     if context.settings.decimal != "," and matches(spread_sample(bare), SURELY_A_POINT).any():
         return True
-    return not mask(pc.match_substring(bare, ".")).any()
+    return not any(ord(".") in part for part in octets(bare)) or not mask(pc.match_substring(bare, ".")).any()
 
 
 def read_numbers(text: pa.Array, context: Context) -> Numbers:
@@ -93,6 +94,8 @@ def read_numbers(text: pa.Array, context: Context) -> Numbers:
 
 def _undress(text: pa.Array) -> pa.Array:
     text = replaced(text, r"^'|^=\"(.*)\"$", r"\1")  # How spreadsheets keep a number as text.
+    if matches(text, "[０-９]").any():
+        text = pc.if_else(pa.array(matches(text, "[０-９]")), pc.utf8_normalize(text, "NFKC"), text)
     text = replaced(replaced(text, "[−–‐‑]", "-"), "[\u00a0\u2009\u202f]", " ")
     text = replaced(text, rf"^({CURRENCY}) *-$|^- *({CURRENCY})$", r"\1\2 0")  # Accounting formats show 0 as a dash.
     return pc.extract_regex(pc.replace_substring(text, "’", "'"), DRESSED)
@@ -128,9 +131,11 @@ def _choose_decimal(digits: pa.Array, symbol: str | None, context: Context) -> s
         marks = _marks_in(context.all_columns())
     if marks:
         return marks.pop() if len(marks) == 1 else None
+    if context.separator == ",":
+        return None if has_point and symbol == "€" else "."
+    if matches(digits, r"^\d{3}$").any():
+        # Beside a bare 987, a final zero as in 1,250 shows thousands: decimals would be all padded or all trimmed.
+        return ("," if has_point else ".") if matches(digits, r"[.,]\d\d0$").any() else None
     if context.separator == ";":
-        # Semicolons usually go with decimal commas, but 987 beside 1,234 looks like thousands.
-        return "," if has_comma and not matches(digits, r"^\d{3}$").any() else None
-    if has_point:
-        return None if symbol == "€" else "."
-    return "." if context.separator == "," else None
+        return "," if has_comma else None  # Semicolons usually go with decimal commas.
+    return "." if has_point and symbol != "€" else None

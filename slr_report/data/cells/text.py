@@ -1,6 +1,6 @@
 """A column's raw cells, and the operations on them that every parser needs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,6 +91,12 @@ def distinct(text: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.intp]]:
     """The different cells, and for each row which of them it holds, so that each is parsed once."""
     encoded = pc.dictionary_encode(pc.fill_null(text, "")).combine_chunks()
     return encoded.dictionary, np.asarray(encoded.indices)
+
+
+def octets(text: pa.ChunkedArray) -> Iterator[NDArray[np.uint8]]:
+    """The bytes behind the cells and their neighbours. Ruling something out here is many times quicker."""
+    buffers = (chunk.buffers()[2] for chunk in text.chunks)
+    return (np.frombuffer(buffer, np.uint8) for buffer in buffers if buffer)
 
 
 def as_floats(text: pa.Array) -> NDArray[np.float64] | None:

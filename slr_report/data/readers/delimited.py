@@ -51,6 +51,8 @@ def utf8(raw: bytes, request: Request) -> tuple[bytes, str]:
             raw = raw.decode(encoding).encode()
         except (LookupError, UnicodeError) as error:
             raise ConfigError(f"{request.name} cannot be read with read.encoding: {error}.") from None
+    elif raw.isascii():
+        return raw, "ascii"
     elif (match := decoded(raw)) is None:
         raise DataError(
             f"{request.name} is not text in UTF-8, UTF-16 or Windows-1252, nor another format that can be read. "
@@ -68,7 +70,10 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     searched = max(ROWS_SEARCHED, (request.settings.header_row or 0) + 50)
     lines = [line[0].decode(errors="ignore") for line in islice(LINE.finditer(raw, 0, HEAD_BYTES), searched)]
     if any("\0" in line for line in lines):
-        raise DataError(f"{request.name} is not a text file, nor another format that can be read. Save it as UTF-8 CSV, or name its encoding under [read].")
+        raise DataError(
+            f"{request.name} holds NUL bytes, so it is not plain text, nor is it another format that can be read. "
+            "Save it as UTF-8 CSV, or name its encoding under [read]."
+        )
     reading = max((_split(lines, separator, request) for separator in _candidates(lines, request)), key=Reading.merit)
     check_width(len(reading.header.names), request.name)
     if len(raw) > HEAD_BYTES and reading.lines_used >= len(lines):
@@ -83,7 +88,9 @@ def read_delimited(raw: bytes, request: Request) -> Table:
         heading = lines[reading.lines_used - 1] if header.index >= 0 else ""
         text, scriptable = aligned.with_tabs(body.to_pybytes().decode(), heading, len(header.names), separator)
         body = pa.py_buffer(text.encode())
-    grid = _grid(body, "\t" if separator in aligned.FIELDS else separator, len(header.names), reading, request.name)
+    grid = _grid(
+        body, "\t" if separator in aligned.FIELDS else separator, len(header.names), reading, request.name, b'"' in raw
+    )
     source = Source(request.name, "text", "", tuple(notes), None, separator, encoding, has_bom, is_file=scriptable)
     return table_from_grid(grid, header, request, source)
 
@@ -145,26 +152,29 @@ def _has_row_names(reading: Reading, lines: list[str], request: Request) -> bool
     return counting and (reading.separator != "," or any("." in cell for row in rows for cell in row))
 
 
-def _grid(body: pa.Buffer, separator: str, width: int, reading: Reading, name: str) -> Grid:
+def _grid(body: pa.Buffer, separator: str, width: int, reading: Reading, name: str, has_quotes: bool) -> Grid:
     if not body.size or not width:
         raise DataError(f"{name} has no rows of data. Check that the export finished.")
     padded = b'%s "' % separator.encode()
-    if padded in body.slice(0, min(body.size, HEAD_BYTES)).to_pybytes():
-        body = pa.py_buffer(re.sub(rb'("[^"]*")|(?<=%s) +(?=")' % re.escape(separator.encode()), rb"\1", body.to_pybytes()))
+    if has_quotes and padded in body.slice(0, min(body.size, HEAD_BYTES)).to_pybytes():
+        body = pa.py_buffer(
+            re.sub(rb'("[^"]*")|(?<=%s) +(?=")' % re.escape(separator.encode()), rb"\1", body.to_pybytes())
+        )
     usual = Counter(len(row) for row in reading.rows if len(row) > 1).most_common(1)
     fields = max(width, usual[0][0]) if usual and reading.separator not in aligned.FIELDS else width
     check_width(fields, name)
     odd: dict[int, str] = {}
     try:
-        table = _parse(body, separator, fields, None)
+        table = _parse(body, separator, fields, has_quotes, None)
     except pa.ArrowInvalid:
-        table = _parse(body, separator, fields, odd)
-    _refuse_open_quote(body, table.num_rows + len(odd), separator, reading.lines_used, name)
+        table = _parse(body, separator, fields, has_quotes, odd)
+    if has_quotes:
+        _refuse_open_quote(body, table.num_rows + len(odd), separator, reading.lines_used, name)
     columns = _with_odd_rows(table, odd, separator) if odd else table.columns
     return Grid([TextCells(column) for column in columns], reading.lines_used, ragged=bool(odd) or fields > width)
 
 
-def _parse(body: pa.Buffer, separator: str, fields: int, odd: dict[int, str] | None) -> pa.Table:
+def _parse(body: pa.Buffer, separator: str, fields: int, has_quotes: bool, odd: dict[int, str] | None) -> pa.Table:
     """Arrow takes only rows of one width. Setting the others aside in `odd` costs it its threads."""
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
@@ -179,7 +189,7 @@ def _parse(body: pa.Buffer, separator: str, fields: int, odd: dict[int, str] | N
         arrow_csv.ReadOptions(column_names=names, use_threads=odd is None and body.size > block, block_size=block),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=True,
+            newlines_in_values=has_quotes,
             ignore_empty_lines=False,
             invalid_row_handler=None if odd is None else set_aside,
         ),

@@ -33,6 +33,11 @@ class Grid:
 
     def where(self, expected: dict[int, str], rows: Rows) -> Rows:
         """The rows whose cells are all as expected; few survive the first column, so this is cheap."""
+        for place, text in list(expected.items())[:1]:
+            cells = self.take(place, rows).text  # Trimming a whole column costs more than reading it.
+            rows = rows[
+                mask(pc.starts_with(cells, text) if text else pc.less(cells, "!")) | mask(pc.starts_with(cells, " "))
+            ]
         for place, text in expected.items():
             if len(rows):
                 rows = rows[mask(pc.equal(trimmed(self.take(place, rows).text), text))]

@@ -52,7 +52,7 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
     if source.format == "text":
         _refuse_extra_fields(grid, rows, len(header.names), request.name)
 
-    names = dict(enumerate(header.names)) | {place: "" for place in range(len(header.names), len(grid.columns))}
+    names = dict(enumerate(header.names)) | dict.fromkeys(range(len(header.names), len(grid.columns)), "")
     kept = [place for place, name in names.items() if name or len(grid.where({place: ""}, rows)) < len(rows)]
     dropped = [int(row - rows[0]) for row in sorted([*totals, *repeats]) if rows[0] < row < rows[-1]]
     tidy = (

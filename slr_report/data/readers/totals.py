@@ -15,11 +15,21 @@ from numpy.typing import NDArray
 
 from slr_report.config.settings import Read
 from slr_report.data.cells.numbers import read_numbers
-from slr_report.data.cells.text import MISSING_MARKS, Context, as_floats, blanked, distinct, is_marked, matches, trimmed
+from slr_report.data.cells.text import (
+    MISSING_MARKS,
+    Context,
+    as_floats,
+    blanked,
+    distinct,
+    is_marked,
+    matches,
+    octets,
+    trimmed,
+)
 from slr_report.data.readers.grid import Grid, Rows
 
 Floats = NDArray[np.float64]
-TOTAL = r"(?:grand |sub-? ?|overall )?(?:totals?|totale|totaal|totalt|totaux|gesamt\w*|summe|somme|suma|sum)|合计|合計|итого"
+TOTAL = r"(?:grand |sub-? ?|overall )?(?:total[set]?|totaal|totaux|gesamt\w*|summe|somme|suma?)|合计|合計|итого"
 SUMMARY = re.compile(
     rf"(?i)(?:.{{0,60}}\W)?(?:{TOTAL}|averages?|avg|mean|median|overall|all|min(?:imum)?|max(?:imum)?|count|sd|std|stdev"
     r"|standard deviation|mittelwert|durchschnitt|moyenne)(?:\W.*)?"
@@ -116,10 +126,7 @@ class _Search:
 
 
 def _may_mention_totals(text: pa.ChunkedArray) -> bool:
-    """A search of the raw bytes, many times quicker than a search of each cell."""
-    buffers = (chunk.buffers()[2] for chunk in text.chunks)
-    octets = (np.frombuffer(buffer, np.uint8) for buffer in buffers if buffer)
-    lettered = (found.tobytes().lower() for found in octets if found.max() > ord("E"))
+    lettered = (found.tobytes().lower() for found in octets(text) if found.max() > ord("E"))
     return any(word in found for found in lettered for word in (b"tota", b"sum", b"gesamt", b"somme"))
 
 
@@ -144,4 +151,7 @@ def _is_rounded(statistic: Callable[[Floats], float], values: Floats, claimed: f
     if len(values) < 2:
         return False
     exact = float(statistic(values))
-    return any(round(claimed, places) == claimed and abs(exact - claimed) <= 0.501 * 10.0**-places + 1e-12 * abs(exact) for places in range(20))
+    return any(
+        round(claimed, places) == claimed and abs(exact - claimed) <= 0.501 * 10.0**-places + 1e-12 * abs(exact)
+        for places in range(20)
+    )

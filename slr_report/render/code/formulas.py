@@ -14,6 +14,7 @@ ARITHMETIC = {
     ast.Pow: ("**", 8),
 }
 COMPARISONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+R_SYMBOLS = {"**": "^", "%": "%%"}
 R_RESERVED = r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA\w*"
 LOGIC, COMPARISON, NEGATION, ATOM = 1, 3, 7, 9
 Code = tuple[str, int]  # With how tightly it binds.
@@ -79,7 +80,7 @@ def in_r(node: ast.expr) -> Code:
             symbol, binding = ARITHMETIC[type(op)]
             first = _tighter(in_r(left), binding if symbol in ("**", "%") else binding - 1)
             return (
-                f"{first} {dict(zip(('**', '%'), ('^', '%%'), strict=True)).get(symbol, symbol)} {_tighter(in_r(right), binding)}",
+                f"{first} {R_SYMBOLS.get(symbol, symbol)} {_tighter(in_r(right), binding)}",
                 binding,
             )
         case ast.Compare():

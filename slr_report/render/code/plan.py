@@ -12,6 +12,7 @@ from slr_report.render.code.formulas import number, r_name, string
 
 STAND_IN = Source("data.csv", "text", separator=",", encoding="utf_8", layout=Layout(1, 0, 0, tidy=True))
 MOST_CASES = 10
+NEGATIVE = "^[^0-9]*[-(−–]|-[^0-9]*$"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,13 @@ class Plan:
     numbered_levels: bool
     levels: tuple[str, ...]  # As literals, except true and false.
     cases: tuple[str, ...]
+
+
+def ornaments(spelling: Spelling) -> str:
+    """A pattern for all but a number's digits. Where negatives are marked oddly, the sign is found separately."""
+    if spelling.negatives_marked:
+        return f"[^0-9{spelling.decimal}]"
+    return f"[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])"
 
 
 def plan_script(found: Findings) -> Plan:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from slr_report.data.column import Column
 from slr_report.render.code.formulas import in_pandas, number, string
-from slr_report.render.code.plan import Plan
+from slr_report.render.code.plan import NEGATIVE, Plan, ornaments
 
 READERS = {
     "parquet": "pd.read_parquet({})", "jsonl": "pd.read_json({}, lines=True, convert_dates=False)",
@@ -13,7 +13,8 @@ READERS = {
     "json": 'pd.json_normalize(json.load(open({}, encoding="utf-8-sig")))',
 }  # fmt: skip
 IMPORTS = {
-    "json.load(": "import json", "np.": "import numpy as np", "pd.": "import pandas as pd", "rdata.read": "import rdata",
+    "json.load(": "import json", "np.": "import numpy as np", "pd.": "import pandas as pd",
+    "rdata.read": "import rdata",
     "smf.": "import statsmodels.formula.api as smf", "stats.t.": "from scipy import stats",
 }  # fmt: skip
 
@@ -72,15 +73,10 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
     elif column.kind == "date":
         value = _date(name, spelling.date_format, plan)
     elif spelling.decorated or spelling.decimal == ",":
-        unwanted = (
-            f"[^0-9{spelling.decimal}]"
-            if spelling.negatives_marked
-            else f"[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])"
-        )
-        digits = f'{text}.str.replace(r"{unwanted}", "", regex=True)' if spelling.decorated else text
+        digits = f'{text}.str.replace(r"{ornaments(spelling)}", "", regex=True)' if spelling.decorated else text
         value = f"""pd.to_numeric({digits}{'.str.replace(",", ".")' * (spelling.decimal == ",")}, errors="coerce")"""
         if spelling.negatives_marked:
-            value = f'np.where({text}.str.contains(r"^[^0-9]*[-(−–]|-[^0-9]*$"), -1, 1) * {value}'
+            value = f'np.where({text}.str.contains(r"{NEGATIVE}"), -1, 1) * {value}'
     elif plan.as_text or not spelling.plain or plan.source.format not in ("text", "parquet"):
         value = f'pd.to_numeric({name}, errors="coerce")'
     if value != name:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from slr_report.data.column import Column
 from slr_report.render.code.formulas import in_r, number, r_name, string
-from slr_report.render.code.plan import Plan
+from slr_report.render.code.plan import NEGATIVE, Plan, ornaments
 
 READERS = {
     "parquet": "arrow::read_parquet({})", "json": "jsonlite::fromJSON({}, flatten = TRUE)",
@@ -46,8 +46,11 @@ def _read(plan: Plan) -> Iterator[str]:
         yield f"data <- read.csv({', '.join([file, *options])})"
     elif layout:
         reader = "readODS::read_ods" if source.name.lower().endswith(".ods") else "readxl::read_excel"
-        cells = f'range = "R{layout.lines_before + 1}C1:R{layout.lines_before + layout.length}C{layout.width}", col_names = FALSE'
-        yield f"data <- {reader}({file}, sheet = {string(source.part or '')}{f', {cells}' * plan.by_position})"
+        options = [f"sheet = {string(source.part or '')}"]
+        if plan.by_position:
+            first, last = layout.lines_before + 1, layout.lines_before + layout.length
+            options.append(f'range = "R{first}C1:R{last}C{layout.width}", col_names = FALSE')
+        yield f"data <- {reader}({', '.join([file, *options])})"
     elif source.format == "r" and source.part:
         yield f"load({file})\ndata <- {r_name(source.part)}"
     else:
@@ -75,14 +78,10 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
     elif column.kind == "date":
         value = _date(name, spelling.date_format, plan)
     elif spelling.decorated or spelling.decimal == ",":
-        digits = (
-            f'gsub("[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])", "", {name}, perl = TRUE)'
-            if spelling.decorated
-            else name
-        )
-        value = f"""as.numeric({f'chartr(",", ".", {digits})' if spelling.decimal == "," else digits})"""
+        digits = f'gsub({string(ornaments(spelling))}, "", {name}, perl = TRUE)' if spelling.decorated else name
+        value = f'as.numeric(chartr(",", ".", {digits}))' if spelling.decimal == "," else f"as.numeric({digits})"
         if spelling.negatives_marked:
-            value = f'ifelse(grepl("^[^0-9]*[-(−–]|-[^0-9]*$", {name}), -1, 1) *\n  {value.replace("eE+-]|[eE](?![-+0-9])", "]")}'
+            value = f'ifelse(grepl("{NEGATIVE}", {name}), -1, 1) *\n  {value}'
     elif plan.as_text or not spelling.plain or (plan.source.format != "text" and spelling.missing):
         value = f"as.numeric({name})"
     if value != name:
@@ -115,10 +114,12 @@ def _model(plan: Plan) -> Iterator[str]:
         x = "days"
     cases = _vector(plan.cases)
     if plan.levels:
-        yield f"data${x} <- factor({f'as.numeric(as.character(data${x}))' if plan.numbered_levels else f'data${x}'}, levels = {_vector(plan.levels)}, ordered = FALSE)"
+        values = f"as.numeric(as.character(data${x}))" if plan.numbered_levels else f"data${x}"
+        yield f"data${x} <- factor({values}, levels = {_vector(plan.levels)}, ordered = FALSE)"
         cases = f"factor({cases})"
     yield ""
-    yield f"fit <- lm({f'log({plan.y})' if response.logged else plan.y} ~ {f'log({x})' if predictor.logged else x}, data)"
+    left, right = f"log({plan.y})" if response.logged else plan.y, f"log({x})" if predictor.logged else x
+    yield f"fit <- lm({left} ~ {right}, data)"
     yield f"summary(fit)\nconfint(fit, level = {number(config.confidence)})\nanova(fit)"
     if config.null_slope or config.alternative != "two-sided":
         yield f"t <- (coef(fit)[2] - {number(config.null_slope)}) / sqrt(vcov(fit)[2, 2])"

@@ -70,7 +70,8 @@ def _style() -> dict[str, Any]:
     sheet = str(files("slr_report_styles") / "figures.mplstyle")
     # Starting from the defaults keeps a user's matplotlibrc out of the report.
     defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith("backend")}
-    return defaults | dict(matplotlib.rc_params_from_file(sheet, use_default_template=False))
+    own = matplotlib.rc_params_from_file(sheet, use_default_template=False)
+    return {str(key): value for key, value in (*defaults.items(), *own.items())}
 
 
 @contextlib.contextmanager

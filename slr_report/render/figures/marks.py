@@ -63,7 +63,9 @@ def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str) ->
     if layer.style in DOTS:
         _dots(axes, chart, layer)
         return None
-    style = {key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()}
+    style: dict[str, Any] = {
+        key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()
+    }
     artist: Line2D | PathPatch
     if layer.style in LINES:
         artist = Line2D(layer.x, layer.y, label=layer.legend, **style)

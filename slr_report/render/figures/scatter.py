@@ -66,7 +66,9 @@ class Scatter:
         def across(x: Floats, panel: int) -> Floats:
             return panel + 0.9 * ((x - low) / (high - low) - 0.5)
 
-        for panel, (start, end) in enumerate(((mean, y), (mean, fitted), (fitted, y))):
+        for panel, (start, end) in enumerate(
+            ((np.full(len(y), mean), y), (np.full(len(y), mean), fitted), (fitted, y))
+        ):
             x = across(self.x[rows], panel)
             layers.append(segments("distance", x, start, x, end))
             layers += [Marks("small_rows", x, y)] if panel != 1 else []

@@ -23,7 +23,7 @@ def ticks_for(axis: Axis, length: float, horizontal: bool) -> Ticks:
     """As many as fit in `length` points."""
     if axis.scale == "names":
         every = math.ceil(len(axis.names) * 7.5 / length)
-        return [(place, shortened(name, 22)) for place, name in enumerate(axis.names)][::every]
+        return [(float(place), shortened(name, 22)) for place, name in enumerate(axis.names)][::every]
     low, high = sorted(axis.limits)
     for most in range(max(5, round(length / (52 if horizontal else 28)) + 1), 0, -1):
         found = {"log": _logarithmic, "date": _dates}.get(axis.scale, _linear)(axis, low, high, most)
