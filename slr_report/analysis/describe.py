@@ -69,7 +69,7 @@ def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
         column, settings = dataset.columns[name], dataset.settings.get(name, VariableSettings())
         first = column.values.loc[sample.rows[:FIRST_ROWS]].astype(object)
         for fault in column.faults:
-            first.update(fault.cells[fault.cells.index.isin(first.index)].astype(object))
+            first.update(fault.within(first.index).cells.astype(object))
         entries.append(
             Entry(
                 name,

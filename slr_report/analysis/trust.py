@@ -9,6 +9,8 @@ from slr_report.analysis.robustness import Robustness
 
 Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
+Concerns = dict[Level, dict[str, bool]]
+CHANGES_DECISION = ("reverses", "weakens", "strengthens")
 GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is crossed twice as often as it should be.
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
 
@@ -27,87 +29,104 @@ class Trust:
 
 
 def rate_trust(checks: Mapping[str, Check], robustness: Robustness, n: int, shared_trend: bool, binary: bool) -> Trust:
-    linearity, spread, shape, order = (
-        checks[name] for name in ("linearity", "equal_variance", "normality", "independence")
-    )
-    without, robust = robustness.trial("without_influential"), robustness.trial("robust")
-    one_row = linearity.reason == "one_far_row" or robustness.outcome == "undefined"
-    influence = None if without is None or one_row else without.outcome
-    fragile = influence in ("reverses", "weakens", "strengthens")
-    curved, unequal, misshapen = (check.verdict == "not_met" for check in (linearity, spread, shape))
-    wild = shape.reason == "wild_rows" and shape.in_question
-    serial = order.in_question and order.reason in ("runs", "alternates")
-    disputed = spread.in_question and robust is not None and robust.outcome not in ("holds", "shifts")
-    few = [check.reason == "too_few_rows" for check in (linearity, spread, shape)]
-    common: dict[str, Level | None] = {"one_row": "unreliable" if one_row else None}
-    return Trust(
-        _rating(
-            common
-            | {
-                "curve": "unreliable" if curved else None,
-                "fragile": "unreliable" if influence == "reverses" else "caution" if fragile else None,
-                "influential": "caution" if influence in ("holds", "shifts") else None,
-                "maybe_curve": "caution" if linearity.verdict == "doubtful" else None,
-                "wild_rows": "caution" if wild and influence is None and robustness.outcome != "holds" else None,
-                "binary": "caution" if binary else None,
-                "bands": "caution"
-                if shape.in_question
-                and shape.reason in ("light_tails", "lumpy")
-                and (shape.p_value or 0) < STRONG_EVIDENCE
-                else None,
-                "wanders": "caution" if linearity.reason == "serial" else None,
-                "two_values": "unchecked" if linearity.reason == "two_values" else None,
-                "too_few_rows": "unchecked" if few[0] else None,
-            }
-        ),
-        _rating(
-            common
-            | {
-                "serial": ("unreliable" if order.verdict == "not_met" and order.reason == "runs" else "caution")
-                if serial
-                else None,
-                "fragile": "unreliable" if fragile else None,
-                "disputed": "unreliable" if disputed and unequal else "caution" if disputed else None,
-                "shared_trend": "caution" if shared_trend else None,
-                "curve": "caution" if curved else None,
-                "unequal": "caution" if unequal and not disputed else None,
-                "wild_rows": "caution"
-                if wild and not fragile and (n < ROWS_FOR_NORMAL_SLOPE or robustness.outcome != "holds")
-                else None,
-                "shape": "caution" if misshapen and not wild and n < ROWS_FOR_NORMAL_SLOPE else None,
-                "method": "caution"
-                if robustness.outcome in ("reverses", "weakens", "strengthens") and not (fragile or disputed or wild)
-                else None,
-                "repeated_labels": "caution" if order.reason == "repeated_labels" and order.in_question else None,
-                "convenience": "caution" if checks["random_sample"].verdict == "not_met" else None,
-                "too_few_rows": "unchecked" if any(few) else None,
-            }
-        ),
-        _rating(
-            common
-            | {
-                "binary": "unreliable" if binary else None,
-                "curve": "unreliable" if curved else None,
-                "unequal": "unreliable" if unequal and not binary else None,
-                "wild_rows": ("unreliable" if misshapen else "caution") if wild else None,
-                "shape": ("unreliable" if (shape.size or 0) >= GROSS_SHAPE else "caution")
-                if misshapen and not (wild or binary)
-                else None,
-                "serial": "caution" if serial else None,
-                "maybe_curve": "caution" if linearity.verdict == "doubtful" else None,
-                "maybe_unequal": "caution" if spread.verdict == "doubtful" else None,
-                "maybe_shape": "caution" if shape.verdict == "doubtful" and not wild else None,
-                "influential": "caution" if influence not in (None, "holds", "undefined") and not wild else None,
-                "too_few_rows": "unchecked" if any(few) else None,
-            }
-        ),
-    )
+    signs = _Signs(checks, robustness, n, shared_trend, binary)
+    return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
-def _rating(concerns: Mapping[str, Level | None]) -> Rating:
-    """Too few rows is worth saying only when nothing worse is known."""
-    for level in GRAVITY:
-        if level in concerns.values():
-            shown = GRAVITY if level == "unchecked" else GRAVITY[:2]
-            return Rating(level, tuple(name for grade in shown for name, found in concerns.items() if found == grade))
-    return Rating("sound", ())
+def _rating(concerns: Concerns) -> Rating:
+    """Each concern counts at its gravest level. Too few rows is worth saying only when nothing worse is known."""
+    found = {level: [name for name, applies in concerns[level].items() if applies] for level in GRAVITY}
+    worst = next((level for level in GRAVITY if found[level]), "sound")
+    names = found["unreliable"] + found["caution"] or found["unchecked"]
+    return Rating(worst, tuple(dict.fromkeys(names)))
+
+
+class _Signs:
+    def __init__(
+        self, checks: Mapping[str, Check], robustness: Robustness, n: int, shared_trend: bool, binary: bool
+    ) -> None:
+        self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
+        self.order, self.sampling = checks["independence"], checks["random_sample"]
+        self.robustness, self.small, self.shared_trend, self.binary = (
+            robustness,
+            n < ROWS_FOR_NORMAL_SLOPE,
+            shared_trend,
+            binary,
+        )
+        self.curved, self.unequal, self.misshapen = (
+            check.verdict == "not_met" for check in (self.linearity, self.spread, self.shape)
+        )
+        self.wild = self.shape.reason == "wild_rows" and self.shape.in_question
+        self.serial = self.order.in_question and self.order.reason in ("runs", "alternates")
+        self.few_rows = any(check.reason == "too_few_rows" for check in (self.linearity, self.spread, self.shape))
+        self.one_row = self.linearity.reason == "one_far_row" or robustness.outcome == "undefined"
+        without, robust = robustness.trial("without_influential"), robustness.trial("robust")
+        self.influence = None if without is None or self.one_row else without.outcome
+        self.fragile = self.influence in CHANGES_DECISION
+        self.disputed = self.spread.in_question and robust is not None and robust.outcome in CHANGES_DECISION
+
+    def of_the_line(self) -> Concerns:
+        hollow = self.shape.in_question and self.shape.reason in ("light_tails", "lumpy")
+        return {
+            "unreliable": {"one_row": self.one_row, "curve": self.curved, "fragile": self.influence == "reverses"},
+            "caution": {
+                "fragile": self.fragile,
+                "influential": self.influence in ("holds", "shifts"),
+                "maybe_curve": self.linearity.verdict == "doubtful",
+                "wild_rows": self.wild and self.influence is None and self.robustness.outcome != "holds",
+                "binary": self.binary,
+                "bands": hollow and (self.shape.p_value or 0) < STRONG_EVIDENCE,
+                "wanders": self.linearity.reason == "serial",
+            },
+            "unchecked": {
+                "two_values": self.linearity.reason == "two_values",
+                "too_few_rows": self.linearity.reason == "too_few_rows",
+            },
+        }
+
+    def of_the_test(self) -> Concerns:
+        explained = self.fragile or self.disputed or self.wild
+        return {
+            "unreliable": {
+                "one_row": self.one_row,
+                "serial": self.order.verdict == "not_met" and self.order.reason == "runs",
+                "fragile": self.fragile,
+                "disputed": self.disputed and self.unequal,
+            },
+            "caution": {
+                "serial": self.serial,
+                "disputed": self.disputed,
+                "shared_trend": self.shared_trend,
+                "curve": self.curved,
+                "unequal": self.unequal and not self.disputed,
+                "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome != "holds"),
+                "shape": self.misshapen and not self.wild and self.small,
+                "method": self.robustness.outcome in CHANGES_DECISION and not explained,
+                "repeated_labels": self.order.reason == "repeated_labels" and self.order.in_question,
+                "convenience": self.sampling.verdict == "not_met",
+            },
+            "unchecked": {"too_few_rows": self.few_rows},
+        }
+
+    def of_predictions(self) -> Concerns:
+        not_normal = self.misshapen and not (self.wild or self.binary)
+        return {
+            "unreliable": {
+                "one_row": self.one_row,
+                "binary": self.binary,
+                "curve": self.curved,
+                "unequal": self.unequal and not self.binary,
+                "wild_rows": self.wild and self.misshapen,
+                "shape": not_normal and (self.shape.size or 0) >= GROSS_SHAPE,
+            },
+            "caution": {
+                "wild_rows": self.wild,
+                "shape": not_normal,
+                "serial": self.serial,
+                "maybe_curve": self.linearity.verdict == "doubtful",
+                "maybe_unequal": self.spread.verdict == "doubtful",
+                "maybe_shape": self.shape.verdict == "doubtful" and not self.wild,
+                "influential": (self.fragile or self.influence == "shifts") and not self.wild,
+            },
+            "unchecked": {"too_few_rows": self.few_rows},
+        }

@@ -20,9 +20,11 @@ class Fault:
     problem: str
     fix: str
 
+    def within(self, rows: pd.Index) -> "Fault":
+        return replace(self, cells=self.cells[self.cells.index.isin(rows)])
+
     def check(self, rows: pd.Index) -> None:
-        cells = self.cells[self.cells.index.isin(rows)]
-        if len(cells):
+        if len(cells := self.within(rows).cells):
             examples = [f"row {row} has {quoted(text)}" for row, text in cells.iloc[:3].items()]
             found = listed(examples, total=len(cells))
             raise DataError(f"Column {quoted(self.column)} {self.problem}: {found}. {self.fix}")

@@ -47,6 +47,14 @@ class Dataset:
     def role(self, key: str) -> Column | None:
         return self.columns[self.roles[key]] if key in self.roles else None
 
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        """The unreadable cells that stop the analysis: those that it needs, in the rows that it keeps."""
+        needed = filter(None, map(self.role, ("response", "predictor", "order")))
+        rows = self.columns[self.roles["response"]].values.index
+        faults = (*self.filter_faults, *(fault for column in needed for fault in column.faults))
+        return tuple(found for fault in faults if len((found := fault.within(rows[self.kept])).cells))
+
     def subset(self, positions: NDArray[np.intp], group: str) -> "Dataset":
         """One group's rows, with a checksum of their own, so that other groups' changes do not touch it."""
         columns = {name: column.take(positions) for name, column in self.columns.items()}

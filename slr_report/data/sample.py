@@ -84,8 +84,8 @@ def label_text(value: object) -> str | None:
 def draw_sample(dataset: Dataset, config: Config) -> Sample:
     y_column, x_column = (dataset.columns[dataset.roles[key]] for key in ("response", "predictor"))
     order = dataset.role("order")
-    for fault in (*dataset.filter_faults, *y_column.faults, *x_column.faults, *(order.faults if order else ())):
-        fault.check(x_column.values.index[dataset.kept])
+    for fault in dataset.faults:
+        fault.check(fault.cells.index)
     if order and order.kind not in ("number", "date"):
         raise ConfigError(f"order: {quoted(order.name)} must hold numbers or dates, to put the rows in sequence.")
     used = dataset.kept & x_column.values.notna().to_numpy() & y_column.values.notna().to_numpy()

@@ -21,7 +21,9 @@ class Layout:
     length: int
     width: int
     dropped: tuple[int, ...] = ()  # Totals and repeated headers, counted from 0 within the data rows.
-    tidy: bool = False  # A header on the first line, and nothing but full data rows below it.
+
+
+TIDY = Layout(1, 0, 0)  # A header on the first line, and nothing but full data rows below it.
 
 
 @dataclass(frozen=True)

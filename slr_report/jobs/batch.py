@@ -7,28 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from slr_report.config.loading import input_files, is_url, load_config
 from slr_report.config.settings import Config
-from slr_report.data.cells.categories import sort_key
 from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
 from slr_report.data.names import folded
 from slr_report.data.readers.remote import public_name
 from slr_report.data.reading import read_table
-from slr_report.data.sample import label_text
 from slr_report.data.table import Table
-from slr_report.errors import ConfigError, DataError, ReportError, quoted
+from slr_report.errors import ConfigError, DataError, ReportError
 from slr_report.jobs.folder import Folder, digest, retired_path
+from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
 from slr_report.jobs.names import file_names
 from slr_report.jobs.runner import Job, Options, Outcome, Product, failing, fingerprint, run_jobs
 from slr_report.pipeline import analyze_dataset
 from slr_report.render.press import Press
 from slr_report.render.publishing import publish
-
-MAX_GROUPS = 5000
 
 
 @dataclass(frozen=True)
@@ -82,15 +76,18 @@ def _shown(source: str) -> str:
     return public_name(source) if is_url(source) else source
 
 
+def _titles(sources: Sequence[str]) -> list[str]:
+    """Each source's file name, or as much more as it takes to tell two apart."""
+    shown = list(map(_shown, sources))
+    stems = [Path(name.removesuffix(".gz")).stem for name in shown]
+    titles = [stem if stems.count(stem) == 1 else name for stem, name in zip(stems, shown, strict=True)]
+    return [f"{title} {place}" if titles.count(title) > 1 else title for place, title in enumerate(titles, 1)]
+
+
 def _place(config: Config) -> str:
-    return repr(
-        (
-            config.data and (config.data if is_url(config.data) else Path(config.data).resolve()),
-            config.sheet,
-            config.read,
-            config.sql and vars(config.sql),
-        )
-    )
+    """The same for configs that read the same table."""
+    data = Path(config.data).resolve() if config.data and not is_url(config.data) else config.data
+    return repr((data, config.sheet, config.read, config.sql and vars(config.sql)))
 
 
 class _Planner:
@@ -102,12 +99,8 @@ class _Planner:
         self.tables: dict[str, Table] = {}
 
     def by_source(self, configs: Mapping[str, Config | ConfigError]) -> Iterator[Job]:
-        stems = [Path(_shown(source)).name.removesuffix(".gz").rpartition(".")[0] or "report" for source in configs]
-        unique = [
-            stem if stems.count(stem) == 1 else _shown(source) + f" {stems[:place].count(stem) + 1}" * is_url(source)
-            for place, (stem, source) in enumerate(zip(stems, configs, strict=True))
-        ]
-        for name, title, (source, config) in zip(file_names(unique), unique, configs.items(), strict=True):
+        titles = _titles(list(configs))
+        for name, title, (source, config) in zip(file_names(titles), titles, configs.items(), strict=True):
             try:
                 if isinstance(config, ConfigError):
                     raise config
@@ -119,14 +112,11 @@ class _Planner:
     def by_group(self, source: str, config: Config) -> tuple[Iterator[Job], int, Overview]:
         try:
             dataset = self._dataset(config)
-            groups, ungrouped = _groups(dataset)
+            groups, ungrouped = split_groups(dataset)
         except DataError as error:
             # The index must say so, and yesterday's groups must not stay looking current.
-            return (
-                iter([Job("source", _shown(source), _shown(source), "", failing(error))]),
-                1,
-                Overview(config, self.batch.by),
-            )
+            job = Job("source", _shown(source), _shown(source), "", failing(error))
+            return iter([job]), 1, Overview(config, self.batch.by)
         common = fingerprint(config)
         jobs = (
             self._job(name, group, source, dataset.subset(rows, group), config, common)
@@ -153,40 +143,7 @@ class _Planner:
         history = digest(earlier.read_bytes()) if earlier and earlier.is_file() else bool(earlier)
         # Data that was fresh enough last time may not be now.
         clock = dt.datetime.now() if config.gates.max_age_days is not None else None
-        faults = [
-            fault.cells.to_dict()
-            for column in dataset.columns.values()
-            for fault in column.faults
-            if len(fault.cells) < 1000
-        ]
-        mark = digest(
-            repr((common, title, dataset.source, faults, self.formats, history, clock, self.batch.extras)).encode(
-                errors="replace"
-            )
-        )
-        return Job(
-            name,
-            title,
-            _shown(source),
-            mark,
-            partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras),
-        )
-
-
-def _groups(dataset: Dataset) -> tuple[dict[str, np.ndarray], int]:
-    """The positions of each group that has rows left after the filter, and how many such rows have no group."""
-    column = dataset.columns[dataset.roles["--by"]]
-    for fault in column.faults:
-        fault.check(column.values.index[dataset.kept])
-    codes, values = pd.factorize(column.values)
-    present = np.unique(codes[dataset.kept & (codes >= 0)])
-    if len(present) > MAX_GROUPS:
-        raise ConfigError(
-            f"--by {quoted(column.name)} has {len(present):,} values, over the limit of {MAX_GROUPS:,} groups. "
-            "Choose a column of categories, or filter."
-        )
-    if not len(present):
-        raise DataError(f"No row has a value in {quoted(column.name)} and passes the filter, so there are no groups.")
-    positions = pd.Series(codes).groupby(codes).indices
-    groups = {str(label_text(values[code])): positions[code] for code in present}
-    return dict(sorted(groups.items(), key=lambda group: sort_key(group[0]))), int((dataset.kept & (codes < 0)).sum())
+        unreadable = [len(fault.cells) for fault in dataset.faults]
+        inputs = (common, title, dataset.source, unreadable, self.formats, history, clock, self.batch.extras)
+        make = partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras)
+        return Job(name, title, _shown(source), digest(ascii(inputs).encode()), make)

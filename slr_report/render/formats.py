@@ -33,20 +33,24 @@ class Formats:
         reach = max(float(np.abs(model.x).max()), *(abs(found.working.x) for found in findings.predictions))
         slope_places = y_places + (0 if sample.predictor.levels else round(math.log10(reach)))
         slope = findings.coefficients[1]
+        limit_places = max(
+            decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)
+        )
+        squares_places = max(decimals_for(findings.fit.ss_total, 5), decimals_for(findings.fit.ss_error, 4))
         x_places = decimals_for(float(model.x.std()), 4)
         self._rules: dict[str, Callable[[float], int]] = {
             "estimate": lambda value: decimals_for(value, 3),
             "working": lambda value: decimals_for(value, 4),
             "statistic": lambda value: 2 if abs(value) < 1000 else decimals_for(value, 4),
             "intercept": lambda value: y_places,
-            "slope": lambda value: max(decimals_for(value, 3), slope_places),
-            "slope_limit": lambda value: max(
-                decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)
-            ),
+            "slope": lambda value: max(decimals_for(value, 3), slope_places, limit_places),
+            "slope_limit": lambda value: limit_places,
             "model_x": lambda value: x_places,
             "model_y": lambda value: y_places + 1,
             "fit_on_model_scale": lambda value: y_places + sample.response.logged,
-            "squares": lambda value: max(decimals_for(findings.fit.ss_total, 5), decimals_for(value, 4)),
+            "squares": lambda value: max(
+                squares_places, decimals_for(value, 4) if value <= findings.fit.ms_error else squares_places
+            ),
             "correlation": lambda value: 3,
             "leverage": lambda value: decimals_for(len(model.parameters) / model.n, 2),
         }

@@ -97,7 +97,7 @@ class Response(Term):
         return self._unit.attach_to_range(self.fitted_number(low), self.fitted_number(high))
 
     def difference(self, value: float) -> str:
-        """The size of a residual or an error, in the response's own units."""
+        """The size of a residual, in the response's own units."""
         return self._unit.for_changes.attach(self.fitted_number(abs(value)))
 
     def effect_decimals(self, effect: Effect) -> int:
@@ -122,9 +122,19 @@ class Response(Term):
         )
         return short.attach(estimate), rest, short.attach_to_range(low, high)
 
+    def error(self, value: float) -> str:
+        return self._unit.for_changes.attach(self._error_number(value))
+
     def headline_error(self, value: float) -> tuple[str, str]:
         short, rest = self._unit.for_changes.split
-        return short.attach(self.fitted_number(value)), rest
+        return short.attach(self._error_number(value)), rest
+
+    def _error_number(self, value: float) -> str:
+        """The same digits as the regression standard error has without its unit."""
+        places = (
+            numbers.decimals_for(value, 3) if self._chosen is None else numbers.visible_decimals(value, self._chosen)
+        )
+        return numbers.fixed(value, 2 if places == 1 and self._is_money else places)
 
     @property
     def _change_unit(self) -> Unit:

@@ -61,7 +61,7 @@ def test_only_what_changed_is_built_again(batch):
     first = Path("out/index.html").read_bytes()
     assert "0 built, 3 unchanged" in batch().output
     assert Path("out/index.html").read_bytes() == first
-    frame.loc[0, "y"] += 1
+    frame.loc[60] = frame.loc[0]
     frame.to_csv("data.csv", index=False)
     Path("out/b.json").write_text("cut sho")
     assert "2 built, 1 unchanged" in batch().output

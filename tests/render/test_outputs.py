@@ -141,6 +141,9 @@ def test_tables_and_figures_and_an_untouched_frame():
     assert all(isinstance(table, pd.DataFrame) for table in analysis.tables.values())
     assert analysis.tables["coefficients"].estimate["x"] == analysis.to_dict()["coefficients"][1]["estimate"]
     assert all(isinstance(figure, Figure) for figure in analysis.figures.values())
+    assert any(
+        len(dots.get_xdata()) == 40 and dots.get_marker() == "o" for dots in analysis.figures["scatter"].axes[0].lines
+    )
     assert analysis.save_figures("slides", "png")[0].read_bytes().startswith(b"\x89PNG")
     pd.testing.assert_frame_equal(frame, original)
 

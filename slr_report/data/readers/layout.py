@@ -14,7 +14,7 @@ from slr_report.data.names import folded
 from slr_report.data.readers.grid import Grid, Rows
 from slr_report.data.readers.header import VALUE, Header, filled
 from slr_report.data.readers.totals import find_totals
-from slr_report.data.source import Layout, Note, Source
+from slr_report.data.source import TIDY, Layout, Note, Source
 from slr_report.data.table import Request, Table
 from slr_report.errors import DataError, listed, quoted
 
@@ -62,9 +62,8 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
         and all(names.values())
         and header.verbatim
     )
-    layout = Layout(
-        grid.lines_before + int(rows[0]), int(rows[-1] - rows[0]) + 1, len(grid.columns), tuple(dropped), tidy
-    )
+    span = int(rows[-1] - rows[0]) + 1
+    layout = TIDY if tidy else Layout(grid.lines_before + int(rows[0]), span, len(grid.columns), tuple(dropped))
     return Table(
         replace(source, notes=(*source.notes, *notes), layout=layout),
         tuple(names[place] or f"column {place + 1}" for place in kept),

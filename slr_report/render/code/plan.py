@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from slr_report.analysis.findings import Findings
 from slr_report.data.column import Column, Spelling
-from slr_report.data.source import Layout, Source
+from slr_report.data.source import TIDY, Source
 from slr_report.render.code.formulas import number, r_name, string
 
-STAND_IN = Source("data.csv", "text", separator=",", encoding="utf_8", layout=Layout(1, 0, 0, tidy=True))
+STAND_IN = Source("data.csv", "text", separator=",", encoding="utf_8", layout=TIDY)
 MOST_CASES = 10
 NEGATIVE = "^[^0-9]*[-(−–]|-[^0-9]*$"
 
@@ -68,7 +68,7 @@ def plan_script(found: Findings) -> Plan:
         source,
         is_copy,
         inputs,
-        by_position=source.layout is not None and not source.layout.tidy,
+        by_position=source.layout not in (None, TIDY),
         as_text=source.format == "text" and any(not c.spelling.plain and c.kind in ("number", "text") for c in inputs),
         filters=tuple(filters),
         x=x.name if simple else "x",

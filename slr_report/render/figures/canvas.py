@@ -16,7 +16,8 @@ LINE = 10.5  # The height of a line of text, in points.
 class Canvas:
     """Making axes and ticks takes as long as drawing them, so they are kept."""
 
-    def __init__(self) -> None:
+    def __init__(self, lean: bool) -> None:
+        self.lean = lean  # A lean figure draws properly only under the report's own matplotlib settings.
         self.figure = Figure()
         self.axes = self.figure.add_axes((0, 0, 1, 1))
 
@@ -26,7 +27,7 @@ class Canvas:
             artist.remove()
         has_legend = any(isinstance(layer, Marks) and layer.legend for layer in chart.layers)
         across, up = self._frame(chart, top=27 if chart.top else 17 if has_legend else 5)
-        handles = [draw_layer(axes, chart, layer, accent) for layer in chart.layers]
+        handles = [draw_layer(axes, chart, layer, accent, self.lean) for layer in chart.layers]
         for x, y, text in place_labels(chart, across, up):
             axes.text(x, y, text, transform=axes.transAxes, ha="center", va="center_baseline", fontsize=8)
         axes.spines["top"].set_visible(chart.top is not None)
@@ -50,7 +51,7 @@ class Canvas:
         x_ticks = ticks_for(chart.x, across, horizontal=True)
         longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
         turned = chart.x.scale == "names" and longest + 4 > across / len(x_ticks)
-        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 if chart.x.label else 0)
+        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 if chart.x.label else 4)
         up = height - top - bottom
 
         self.figure.set_size_inches(chart.size)
@@ -72,6 +73,9 @@ class Canvas:
     def _second_scale(self, top: Axis, across: float, up: float) -> None:
         axes, (start, end) = self.axes, top.limits
         ticks = {(place - start) / (end - start): text for place, text in ticks_for(top, across, horizontal=True)}
+        ticks = {
+            place: text for place, text in ticks.items() if len(text) * LETTER_WIDTH / 2 < (1 - place) * across + 9
+        }
         marks = Line2D(
             list(ticks), [1] * len(ticks), linestyle="", marker=2, markersize=2.5, markeredgewidth=0.6, color=GREY
         )

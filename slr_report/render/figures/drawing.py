@@ -26,7 +26,7 @@ def figures(charts: Mapping[str, Chart], accent: str) -> dict[str, Figure]:
     with _theme():
         for name, chart in charts.items():
             _choose_fonts(chart)
-            drawn[name] = Canvas().show(chart, accent)
+            drawn[name] = Canvas(lean=False).show(chart, accent)
     return drawn
 
 
@@ -62,7 +62,7 @@ def warm_up() -> None:
 @cache
 def _canvas(families: tuple[str, ...]) -> Canvas:
     """One for each set of fonts, which its text takes from the settings when it is made."""
-    return Canvas()
+    return Canvas(lean=True)
 
 
 @cache

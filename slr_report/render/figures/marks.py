@@ -43,7 +43,7 @@ FILLS: dict[str, dict[str, Any]] = {
 }
 
 
-def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str) -> Any:
+def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str, lean: bool) -> Any:
     """Returns the artist if it belongs in the legend."""
     if isinstance(layer, Density):
         # On a log scale from a visible floor, so that a cell with one row still shows.
@@ -61,7 +61,7 @@ def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str) ->
         )
         return None
     if layer.style in DOTS:
-        _dots(axes, chart, layer)
+        _dots(axes, chart, layer, lean)
         return None
     style: dict[str, Any] = {
         key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()
@@ -77,14 +77,18 @@ def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str) ->
     return artist if layer.legend else None
 
 
-def _dots(axes: Axes, chart: Chart, layer: Marks) -> None:
-    """As tiny round-capped strokes in a few paths: a marker apiece would make the PDF ten times slower.
+def _dots(axes: Axes, chart: Chart, layer: Marks, lean: bool) -> None:
+    """Lean dots are tiny round-capped strokes in a few paths, since a marker apiece makes a PDF far slower.
 
     There are three paths so that dots which overlap are usually darker.
     """
     size = DOTS[layer.style] * (1 if len(layer.x) <= 250 else 0.75) * (0.85 if chart.size == HALF else 1)
+    ink: dict[str, Any] = {"color": "#46515e", "alpha": 0.6}
+    if not lean:
+        axes.add_artist(Line2D(layer.x, layer.y, linestyle="", marker="o", markersize=size, markeredgewidth=0, **ink))
+        return
     nudge = 1e-4 * (chart.x.limits[1] - chart.x.limits[0])
     for start in range(3):
         x, y = layer.x[start::3], layer.y[start::3]
         path = np.add.outer(x, [0, nudge, np.nan]).ravel(), np.repeat(y, 3)
-        axes.add_artist(Line2D(*path, color="#46515e", alpha=0.6, linewidth=size, solid_capstyle="round"))
+        axes.add_artist(Line2D(*path, linewidth=size, solid_capstyle="round", **ink))

@@ -24,17 +24,18 @@ class Scatter:
         self.x = jitter(self.model.x) if self.levels else self.model.x
         self.own_x = self.x if self.levels else self.sample.x
         x_axis = axis_of(formats.x, limits(self.x), formats.x.logged)
-        self.axes = x_axis, axis_of(formats.y, limits(self.model.y), formats.y.logged)
+        self.axes = x_axis, axis_of(formats.y, limits(self.model.y, self._line("fit", self.model).y), formats.y.logged)
         self.rows = cloud(self.x, self.model.y, *self.axes)
         self.fit_name = "Group mean" if self.levels else "Least-squares line"
 
     def finding(self) -> Chart:
         """In the variables' own units, with the rows that a reader of the summary should know of."""
         found, x, y = self.found, self.own_x, self.sample.y
-        axes = axis_of(self.formats.x, limits(x)), axis_of(self.formats.y, limits(y))
+        line = self._fit_in_own_units(found.x.minimum, found.x.maximum)
+        axes = axis_of(self.formats.x, limits(x)), axis_of(self.formats.y, limits(y, line.y))
         rows = cloud(x, y, *axes) if self.formats.x.logged or self.formats.y.logged else self.rows
         notable = (*found.influential.rows, *found.wild_rows)
-        layers = (rows, self._fit_in_own_units(found.x.minimum, found.x.maximum), *flagged(notable, x, y))
+        layers = (rows, line, *flagged(notable, x, y))
         return Chart((6.3, 2.55), *axes, layers, labelled(notable, x, y))
 
     def relationship(self) -> Chart:
