@@ -17,7 +17,7 @@ from slr_report.analysis.remedies import helpful_logs
 from slr_report.analysis.robustness import Robustness, try_other_fits
 from slr_report.analysis.serial import Sequence, as_numbers, sequence_of
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
-from slr_report.analysis.trust import ROWS_FOR_NORMAL_SLOPE, Trust, rate_trust
+from slr_report.analysis.trust import ROWS_FOR_NORMAL_SLOPE, Circumstances, Trust, rate_trust
 from slr_report.config.settings import Config
 from slr_report.data.sample import Sample
 from slr_report.errors import ConfigError, DataError, quoted
@@ -26,6 +26,7 @@ Standing = Literal["established", "open", "disputed"]
 Strength = Literal["negligible", "weak", "moderate", "strong", "very strong"]
 STRENGTHS: dict[Strength, float] = {"very strong": 0.9, "strong": 0.7, "moderate": 0.4, "weak": 0.1, "negligible": 0}
 SHARED_TREND = 0.6
+LITTLE_EXPLAINED = 0.05
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Findings:
     standing: Standing  # Whether the response may be said to change with the predictor.
     opposed: bool  # A one-sided test missed a clear slope by looking the other way.
     interval_disagrees: bool  # With the test, about the null value.
-    first_difference: interpretation.Effect
+    largest_difference: tuple[int, interpretation.Effect]  # From the reference group: which level, and how much.
     effect: interpretation.Effect | None  # None with three or more groups.
     robust_effect: interpretation.Effect | None  # Set when the spread is unequal.
     telling_effect: interpretation.Effect | None
@@ -79,6 +80,21 @@ class Findings:
     def typical_error(self) -> float:
         """In the response's units, or as a factor if it is logged."""
         return float(self.sample.response.from_model(self.fit.sigma))
+
+    @property
+    def explains_little(self) -> bool:
+        return self.fit.r_squared < LITTLE_EXPLAINED
+
+    @property
+    def lone_groups(self) -> int:
+        return sum(group.n == 1 for group in self.groups)
+
+    @property
+    def apart(self) -> tuple[influence.Row, ...]:
+        """The rows that a reader of the scatter plot should know of: those that move the fit, or lie far out."""
+        moving = {"one_row", "fragile", "influential"} & set(self.trust.line.concerns)
+        wild = self.wild_rows if self.assumptions["normality"].verdict == "not_met" else ()
+        return self.influential.rows if moving else wild
 
     @property
     def slope_is_near_normal(self) -> bool:
@@ -141,16 +157,23 @@ def find(sample: Sample, config: Config) -> Findings:
         refit_test = inference.main_test(without, config)
         refit = Refit("influential" if influential.count else "outliers", without, refit_test, effect(refit_test))
     coefficients = inference.coefficient_table(model, predictor, config.confidence)
-    first = inference.slope_test(coefficients[1].estimate, coefficients[1].std_error, model.df, config)
+    furthest = max(range(1, len(coefficients)), key=lambda term: abs(coefficients[term].estimate))
+    difference = inference.slope_test(
+        coefficients[furthest].estimate, coefficients[furthest].std_error, model.df, config
+    )
     excludes_null = not coefficients[1].conf_low <= config.null_slope <= coefficients[1].conf_high
     opposed = (config.alternative, test.side) in (("greater", "negative"), ("less", "positive"))
+    groups = describe.summarise_groups(sample)
+    circumstances = Circumstances(
+        model.n, bool(shared_trend), binary, predictor.is_year and not order, any(group.n == 1 for group in groups)
+    )
     return Findings(
         config=config,
         sample=sample,
         model=model,
         x=x,
         y=y,
-        groups=describe.summarise_groups(sample),
+        groups=groups,
         coefficients=coefficients,
         fit=fit,
         strength=next(name for name, least in STRENGTHS.items() if fit.r_squared**0.5 >= least),
@@ -159,7 +182,7 @@ def find(sample: Sample, config: Config) -> Findings:
         standing=_standing(model, config, robust is not None),
         opposed=opposed and excludes_null and not config.null_slope,
         interval_disagrees=excludes_null != test.rejected,
-        first_difference=interpretation.effect_of(first, step, response),
+        largest_difference=(furthest, interpretation.effect_of(difference, step, response)),
         effect=effect(test),
         robust_effect=effect(robust),
         telling_effect=effect(robust or test, telling_step),
@@ -177,7 +200,7 @@ def find(sample: Sample, config: Config) -> Findings:
         influential=influential,
         refit=refit,
         robustness=robustness,
-        trust=rate_trust(checks, robustness, model.n, bool(shared_trend), binary),
+        trust=rate_trust(checks, robustness, circumstances),
         predictions=prediction.predict(
             sample, model, sample.cases or prediction.default_cases(sample, x), config.confidence
         ),

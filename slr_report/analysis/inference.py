@@ -56,6 +56,10 @@ class Test:
     conf_high: float | None = None
     side: Direction = "flat"  # Of the estimate, from the null value.
 
+    @property
+    def margin(self) -> float:
+        return ((self.conf_high or 0) - (self.conf_low or 0)) / 2
+
     def agrees_with(self, other: "Test") -> bool:
         return self.rejected == other.rejected and (not self.rejected or self.side == other.side)
 

@@ -38,6 +38,7 @@ class Prediction:
     impossible_fit: bool
     impossible_limit: bool
     below_zero: bool  # The interval goes negative though no observed response does.
+    fit_below_zero: bool
     residual: float | None
     side: Direction | None
     observed_inside: bool | None
@@ -46,7 +47,7 @@ class Prediction:
     @property
     def is_doubtful(self) -> bool:
         out_of_scope = bool(self.case.out_of_scope) or self.case.filtered_out
-        return out_of_scope or self.extrapolation or self.impossible_x or self.impossible_fit
+        return out_of_scope or self.extrapolation or self.impossible_x or self.impossible_fit or self.fit_below_zero
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def predict(sample: Sample, model: Model, cases: Sequence[Case], confidence: flo
                 impossible_fit=not response.is_possible(centre),
                 impossible_limit=not (response.is_possible(low) and response.is_possible(high)),
                 below_zero=bool(never_negative and low < 0 and response.minimum is None),
+                fit_below_zero=bool(never_negative and centre < 0 and response.minimum is None),
                 residual=residual,
                 side=None if residual is None else direction_of(residual),
                 observed_inside=None if case.observed is None else low <= case.observed <= high,

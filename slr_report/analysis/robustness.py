@@ -15,7 +15,7 @@ from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.config.settings import Config
 
 Method = Literal["least_squares", "robust", "without_influential", "least_absolute"]
-Outcome = Literal["holds", "shifts", "weakens", "strengthens", "reverses", "undefined"]
+Outcome = Literal["holds", "blurs", "shifts", "weakens", "strengthens", "reverses", "undefined"]
 LAD_MIN_ROWS = 8
 LARGE_SHIFT = 0.2
 
@@ -46,30 +46,31 @@ def try_other_fits(model: Model, test: Test, influential: int, without: Model | 
     tests["least_absolute"] = _least_absolute(model, config) if len(model.parameters) == 2 else _by_ranks(model, config)
     subsampled = model.n > SHAPE_ROWS
     trials = tuple(
-        Trial(method, other, _outcome(test, other, partial=subsampled and method == "least_absolute"))
+        Trial(method, other, _outcome(test, other, method == "least_absolute", subsampled))
         for method, other in tests.items()
     )
-    gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "holds")
+    gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "blurs", "holds")
     outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
     if influential and without is None and not model.design.levels:
         return Robustness(trials, "undefined", ("without_influential",), subsampled)
     return Robustness(trials, outcome, tuple(trial.method for trial in trials if trial.outcome == outcome), subsampled)
 
 
-def _outcome(test: Test, other: Test | None, partial: bool) -> Outcome:
-    """A fit to part of the rows is less precise, so its losing significance alone says nothing."""
+def _outcome(test: Test, other: Test | None, less_precise: bool, subsampled: bool) -> Outcome:
+    """Least absolute deviations is less precise, above all on part of the rows: losing significance alone says little."""
     if other is None:
         return "undefined"
     if test.rejected and other.rejected and test.side != other.side:
         return "reverses"
-    if not other.agrees_with(test) and not (partial and test.rejected):
-        return "weakens" if test.rejected else "strengthens"
-    if test.rejected and test.estimate and other.estimate is not None and test.conf_high is not None:
-        moved = abs(other.estimate - test.estimate)
-        margin = (other.conf_high or 0) - other.estimate if partial else (test.conf_high - test.estimate) / 2
-        if moved > LARGE_SHIFT * abs(test.estimate) and moved > margin:
-            return "shifts"
-    return "holds"
+    moved = margin = size = 0.0
+    if test.estimate is not None and other.estimate is not None:
+        moved, size = abs(other.estimate - test.estimate), abs(test.estimate)
+        margin = other.margin if less_precise and subsampled else test.margin / 2
+    if not other.agrees_with(test):
+        similar = other.estimate is not None and other.side == test.side and moved < size / 2
+        blurred = less_precise and (similar or (subsampled and moved <= margin))
+        return "strengthens" if other.rejected else "blurs" if blurred else "weakens"
+    return "shifts" if test.rejected and moved > max(LARGE_SHIFT * size, margin) else "holds"
 
 
 def _least_absolute(model: Model, config: Config) -> Test | None:

@@ -10,7 +10,9 @@ from slr_report.analysis.robustness import Robustness
 Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
 Concerns = dict[Level, dict[str, bool]]
+STEADY = ("holds", "blurs")
 CHANGES_DECISION = ("reverses", "weakens", "strengthens")
+GROSS_CURVE = 0.4  # Below this, mending the curve would cut the typical error by under 7%.
 GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is crossed twice as often as it should be.
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
 
@@ -28,35 +30,40 @@ class Trust:
     predictions: Rating
 
 
-def rate_trust(checks: Mapping[str, Check], robustness: Robustness, n: int, shared_trend: bool, binary: bool) -> Trust:
-    signs = _Signs(checks, robustness, n, shared_trend, binary)
+@dataclass(frozen=True)
+class Circumstances:
+    """What bears on trust besides the verdicts and the other fits."""
+
+    n: int
+    shared_trend: bool
+    binary_response: bool
+    untested_series: bool  # Yearly data with no declared order.
+    lone_groups: bool
+
+
+def rate_trust(checks: Mapping[str, Check], robustness: Robustness, circumstances: Circumstances) -> Trust:
+    signs = _Signs(checks, robustness, circumstances)
     return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
 def _rating(concerns: Concerns) -> Rating:
     """Each concern counts at its gravest level. Too few rows is worth saying only when nothing worse is known."""
     found = {level: [name for name, applies in concerns[level].items() if applies] for level in GRAVITY}
-    worst = next((level for level in GRAVITY if found[level]), "sound")
+    levels: list[Level] = [*(level for level in GRAVITY if found[level]), "sound"]
     names = found["unreliable"] + found["caution"] or found["unchecked"]
-    return Rating(worst, tuple(dict.fromkeys(names)))
+    return Rating(levels[0], tuple(dict.fromkeys(names)))
 
 
 class _Signs:
-    def __init__(
-        self, checks: Mapping[str, Check], robustness: Robustness, n: int, shared_trend: bool, binary: bool
-    ) -> None:
+    def __init__(self, checks: Mapping[str, Check], robustness: Robustness, circumstances: Circumstances) -> None:
         self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
         self.order, self.sampling = checks["independence"], checks["random_sample"]
-        self.robustness, self.small, self.shared_trend, self.binary = (
-            robustness,
-            n < ROWS_FOR_NORMAL_SLOPE,
-            shared_trend,
-            binary,
-        )
-        self.curved, self.unequal, self.misshapen = (
-            check.verdict == "not_met" for check in (self.linearity, self.spread, self.shape)
-        )
-        self.wild = self.shape.reason == "wild_rows" and self.shape.in_question
+        self.robustness, self.circumstances = robustness, circumstances
+        self.small, self.binary = circumstances.n < ROWS_FOR_NORMAL_SLOPE, circumstances.binary_response
+        self.curved = self.linearity.verdict == "not_met"
+        self.badly_curved = self.curved and (self.linearity.size or 0) >= GROSS_CURVE
+        self.unequal, self.misshapen = self.spread.verdict == "not_met", self.shape.verdict == "not_met"
+        self.wild = self.shape.reason == "wild_rows" and self.misshapen
         self.serial = self.order.in_question and self.order.reason in ("runs", "alternates")
         self.few_rows = any(check.reason == "too_few_rows" for check in (self.linearity, self.spread, self.shape))
         self.one_row = self.linearity.reason == "one_far_row" or robustness.outcome == "undefined"
@@ -66,14 +73,20 @@ class _Signs:
         self.disputed = self.spread.in_question and robust is not None and robust.outcome in CHANGES_DECISION
 
     def of_the_line(self) -> Concerns:
-        hollow = self.shape.in_question and self.shape.reason in ("light_tails", "lumpy")
+        hollow = self.shape.in_question and self.shape.reason == "light_tails"
         return {
-            "unreliable": {"one_row": self.one_row, "curve": self.curved, "fragile": self.influence == "reverses"},
+            "unreliable": {
+                "one_row": self.one_row,
+                "curve": self.badly_curved,
+                "fragile": self.influence == "reverses",
+            },
             "caution": {
                 "fragile": self.fragile,
-                "influential": self.influence in ("holds", "shifts"),
+                "curve": self.curved,
+                "influential": self.influence == "shifts",
+                "lone_groups": self.circumstances.lone_groups,
                 "maybe_curve": self.linearity.verdict == "doubtful",
-                "wild_rows": self.wild and self.influence is None and self.robustness.outcome != "holds",
+                "wild_rows": self.wild and self.influence is None and self.robustness.outcome not in STEADY,
                 "binary": self.binary,
                 "bands": hollow and (self.shape.p_value or 0) < STRONG_EVIDENCE,
                 "wanders": self.linearity.reason == "serial",
@@ -96,10 +109,11 @@ class _Signs:
             "caution": {
                 "serial": self.serial,
                 "disputed": self.disputed,
-                "shared_trend": self.shared_trend,
+                "shared_trend": self.circumstances.shared_trend,
+                "untested_series": self.circumstances.untested_series,
                 "curve": self.curved,
                 "unequal": self.unequal and not self.disputed,
-                "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome != "holds"),
+                "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome not in STEADY),
                 "shape": self.misshapen and not self.wild and self.small,
                 "method": self.robustness.outcome in CHANGES_DECISION and not explained,
                 "repeated_labels": self.order.reason == "repeated_labels" and self.order.in_question,
@@ -114,18 +128,18 @@ class _Signs:
             "unreliable": {
                 "one_row": self.one_row,
                 "binary": self.binary,
-                "curve": self.curved,
+                "curve": self.badly_curved,
                 "unequal": self.unequal and not self.binary,
-                "wild_rows": self.wild and self.misshapen,
+                "wild_rows": self.wild,
                 "shape": not_normal and (self.shape.size or 0) >= GROSS_SHAPE,
             },
             "caution": {
-                "wild_rows": self.wild,
+                "curve": self.curved,
                 "shape": not_normal,
                 "serial": self.serial,
                 "maybe_curve": self.linearity.verdict == "doubtful",
                 "maybe_unequal": self.spread.verdict == "doubtful",
-                "maybe_shape": self.shape.verdict == "doubtful" and not self.wild,
+                "maybe_shape": self.shape.verdict == "doubtful",
                 "influential": (self.fragile or self.influence == "shifts") and not self.wild,
             },
             "unchecked": {"too_few_rows": self.few_rows},

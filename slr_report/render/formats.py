@@ -34,9 +34,10 @@ class Formats:
         slope_places = y_places + (0 if sample.predictor.levels else round(math.log10(reach)))
         slope = findings.coefficients[1]
         limit_places = max(
-            decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(2 * slope.std_error, 2)
+            decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(6 * slope.std_error, 2)
         )
         squares_places = max(decimals_for(findings.fit.ss_total, 5), decimals_for(findings.fit.ss_error, 4))
+        squares_places = max(squares_places, 0) if findings.fit.ss_total < 1e12 else squares_places
         x_places = decimals_for(float(model.x.std()), 4)
         self._rules: dict[str, Callable[[float], int]] = {
             "estimate": lambda value: decimals_for(value, 3),
@@ -69,7 +70,8 @@ class Formats:
         return first == sum(others)
 
     def show(self, kind: str, value: float | None) -> str:
-        return NO_VALUE if value is None else fixed(value, self.decimals(kind, value))
+        grouped = kind != "model_x" or not self.x.is_year
+        return NO_VALUE if value is None else fixed(value, self.decimals(kind, value), grouped)
 
     def filters(self) -> dict[str, Callable[..., str]]:
         config = self.config
@@ -116,4 +118,5 @@ def columns_that_fit(dictionary: Sequence[Entry]) -> int:
 def _beside(value: float | None, cutoff: float) -> str:
     if value is None:
         return NO_VALUE
-    return fixed(value, beside(abs(value), cutoff, max(2, min(decimals_for(value, 1), 6) if cutoff < 1 else 2)))
+    places = 0 if abs(value) >= 100 else 2 if abs(value) >= 0.005 or cutoff >= 1 else min(decimals_for(value, 1), 8)
+    return fixed(value, beside(abs(value), cutoff, places))

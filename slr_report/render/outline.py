@@ -86,6 +86,8 @@ class Outline:
             if len(names) > 1 and len(kinds := {kind for kind, _ in names.values()}) == 1:
                 links = [f'<a href="#{id}">{number}</a>' for id, (_, number) in names.items()]
                 links[0] = f"{kinds.pop()}s{numbers.NO_BREAK}{links[0]}"
+                if len(links) > 3:  # So many are only ever cited as an unbroken run.
+                    links = [f"{links[0]} to {links[-1]}"]
             joined = " and ".join(filter(None, (", ".join(links[:-1]), *links[-1:])))
             return f" ({joined})" if links and tag[1] == "see" else joined
 

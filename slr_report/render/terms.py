@@ -1,6 +1,7 @@
 """The response and the predictor as the document speaks of them."""
 
 import math
+import re
 
 from slr_report.analysis.interpretation import Effect
 from slr_report.data.variable import Variable
@@ -56,6 +57,8 @@ class Term:
     def each(self, size: float) -> str:
         """After "each" or "per", one minute is just "minute"; a symbol keeps its number."""
         unit = self._unit.for_changes
+        if size == 1 and re.match(r"(thousand|million|billion)\b", unit.many.strip()) and not unit.prefix:
+            return unit.many.strip()
         return unit.one.strip() if size == 1 and unit.one != unit.many else self.step(size)
 
 
@@ -105,11 +108,14 @@ class Response(Term):
             return self._chosen
         margin = min(effect.high - effect.estimate, effect.estimate - effect.low)
         places = numbers.decimals_for(max(abs(effect.estimate), margin), 3)
-        return max(places, numbers.decimals_for(margin, 2)) if margin > 1e-9 * abs(effect.estimate) else places
+        return max(places, numbers.decimals_for(3 * margin, 2)) if margin > 1e-9 * abs(effect.estimate) else places
 
     def change(self, effect: Effect, value: float) -> str:
         """The effect's estimate or one of its limits: in units, or in percent if the response is logged."""
         return self._change_unit.attach(self._change_number(effect, value))
+
+    def rough_change(self, value: float) -> str:
+        return self._change_unit.attach(numbers.significant(value))
 
     def changes(self, effect: Effect, low: float, high: float) -> str:
         return self._change_unit.attach_to_range(self._change_number(effect, low), self._change_number(effect, high))

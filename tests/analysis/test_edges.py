@@ -67,9 +67,10 @@ def test_every_edition_is_well_formed(name):
         text = visible(re.sub(r"(?s)<t[dh][ >]|<span class=\"(badge|fraction)", r"¦\g<0>", page))
         assert not (found := re.search(BLEMISHES, text)), text[found.start() - 80 : found.end() + 80]
         if edition == "report":
-            assert set(re.findall(r'id="((?:figure|table)-\w+)"', page)) == set(
-                re.findall(r'href="#((?:figure|table)-\w+)"', page)
-            )
+            cited = set(re.findall(r'href="#((?:figure|table)-\w+)"', page))
+            assert re.search(r"Figures 4 to (9|10) hold", text)
+            diagnostics = {f"figure-{name}" for name in ("scale_location", "qq", "histogram", "leverage", "cooks")}
+            assert set(re.findall(r'id="((?:figure|table)-\w+)"', page)) == cited | diagnostics
     assert analysis.save("report.html")[0].stat().st_size < 2_000_000
 
 

@@ -65,12 +65,17 @@ def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -
     memory = (serial.size or 0) if serial and serial.in_question else 0
     spread = _discounted(spread, SPREAD_RULE, 0.75 * memory**2 * max(trend.x_correlation, 0), model.n)
     normality, wild = _normality(model, residuals, wild, spread, spent)
+    if curve.check.verdict == "not_met" and normality.reason == "wild_rows":
+        # They may be only where the fitted curve falls short of the real one.
+        normality, wild = Check("unknown", "curve_first"), np.zeros_like(wild)
+    if spent and serial and (serial.verdict != "not_met" or left < 1e-9 * model.sigma):
+        serial = NOTHING_LEFT
     normality = _discounted(normality, NORMALITY_RULE, memory**3, model.n)
     return Diagnosis(
         replace(curve.check, allowing_for=("wild_rows",) * (calm is not model and not curve.terms)),
         replace(spread, allowing_for=allowed),
         replace(normality, allowing_for=("curve",) * bool(curve.terms) + ("spread",) * spread.in_question),
-        replace(NOTHING_LEFT if spent else serial, allowing_for=allowed[:1] * bool(curve.terms)) if serial else None,
+        replace(serial, allowing_for=allowed[:1] * bool(curve.terms)) if serial else None,
         rows[wild],
     )
 
@@ -149,10 +154,15 @@ def _normality(
         x = (model.x - model.design.centre) / model.design.scale
         cap = np.abs(residuals[~wild]).max()
         residuals = residuals / local_spread(x, residuals.clip(-cap, cap), grouped=bool(model.design.levels))
-        wild = wild & (np.abs(residuals) > 3.5 * residuals[~wild].std())
+        still_wild = np.abs(residuals) > 3.5 * residuals[~wild].std()
+        wild = wild & still_wild[wild].any()
     check = check_normality(residuals[free])
     if wild.any() and check.in_question:
         rest = check_normality(residuals[free & ~wild])
         if rest.verdict != "not_met" or (rest.size or 0) < (check.size or 0) / 4:
             return replace(check, reason="wild_rows"), wild
+    if check.in_question and not np.array_equal(residuals, model.residuals):
+        # Adjusting may clear the residuals, but should not convict those that look normal as drawn.
+        drawn = check_normality(model.residuals[free])
+        check = drawn if not drawn.in_question or (drawn.verdict, check.verdict) == ("doubtful", "not_met") else check
     return check, np.zeros_like(wild)

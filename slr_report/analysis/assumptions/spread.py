@@ -11,6 +11,7 @@ from slr_report.data.variable import Floats
 
 # Size is the widest part's standard deviation over the narrowest part's.
 RULE = Rule(notable=1.25, serious=1.5, enough_rows=15)
+UNSETTLED_RATIO = 2  # So large a difference is not called met merely because it is not significant.
 ROWS_FOR_PATCHES = 80
 PATCHES = 7
 SMALLEST_GROUP = 3
@@ -83,4 +84,7 @@ def _compare(residuals: Floats, parts: dict[str, np.ndarray], p_value: float) ->
     spreads = {name: float(np.sqrt(np.mean(residuals[rows] ** 2))) for name, rows in parts.items()}
     widest, narrowest = max(spreads, key=spreads.__getitem__), min(reversed(spreads), key=spreads.__getitem__)
     ratio = spreads[widest] / max(spreads[narrowest], 1e-6 * spreads[widest]) if spreads[widest] else 1
-    return replace(RULE.weigh(ratio, min(1, p_value), len(residuals), "unequal"), detail=(widest, narrowest))
+    check = RULE.weigh(ratio, min(1, p_value), len(residuals), "unequal")
+    if check.verdict == "met" and ratio >= UNSETTLED_RATIO:
+        check = replace(check, verdict="unknown", reason="too_few_rows")
+    return replace(check, detail=(widest, narrowest))

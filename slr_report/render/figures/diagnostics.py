@@ -37,6 +37,7 @@ class Diagnostics:
         )
         self.outliers = () if neutral else found.outliers.rows
         self.influential = () if neutral else found.influential.rows
+        self.most_influential = found.influential.worst if neutral else self.influential or found.influential.worst[:1]
         self.x, self.x_axis, self.top = self._horizontal()
 
     def _horizontal(self) -> tuple[Floats, Axis, Axis | None]:
@@ -105,8 +106,7 @@ class Diagnostics:
             contour = np.sqrt(config.cooks_cutoff * len(self.model.parameters) * (1 - grid) / grid)
             if contour.min() < max(map(abs, axes[1].limits)):
                 layers.append(Marks("cutoff", np.r_[grid, np.nan, grid], np.r_[contour, np.nan, -contour]))
-        named = self.found.influential.worst if self.neutral else self.influential or self.found.influential.worst[:1]
-        return Chart(HALF, *axes, (*layers, *flagged(self.influential, x, y)), labelled(named, x, y))
+        return Chart(HALF, *axes, (*layers, *flagged(self.influential, x, y)), labelled(self.most_influential, x, y))
 
     def cooks(self) -> Chart:
         rows, distances = self.found.sample.rows.to_numpy(dtype=float), self.model.cooks_distance
@@ -118,7 +118,7 @@ class Diagnostics:
         if not self.neutral and self.found.config.cooks_cutoff < y_axis.limits[1]:
             layers.append(level_line("cutoff", x_axis, self.found.config.cooks_cutoff))
         layers += flagged(self.influential, rows, distances)
-        return Chart(HALF, x_axis, y_axis, tuple(layers), labelled(self.found.influential.worst, rows, distances))
+        return Chart(HALF, x_axis, y_axis, tuple(layers), labelled(self.most_influential, rows, distances))
 
     def in_order(self) -> Chart:
         order, sequence = self.found.sample.order, self.found.sequence

@@ -8,12 +8,13 @@ from slr_report.analysis.model import Model
 from slr_report.analysis.prediction import intervals
 from slr_report.analysis.subsample import subsample
 from slr_report.render import numbers
-from slr_report.render.figures.chart import STRIP, WIDE, Axis, Chart, Density, Floats, Label, Marks
+from slr_report.render.figures.chart import STRIP, WIDE, Axis, Chart, Floats, Label, Marks
 from slr_report.render.figures.layers import axis_of, band, cloud, flagged, jitter, labelled, limits, segments
 from slr_report.render.formats import Formats
 
 ROWS_IN_SUMS = 200
 MOST_CASES_DRAWN = 12
+WIDE_RANGE = 30
 
 
 class Scatter:
@@ -26,17 +27,19 @@ class Scatter:
         x_axis = axis_of(formats.x, limits(self.x), formats.x.logged)
         self.axes = x_axis, axis_of(formats.y, limits(self.model.y, self._line("fit", self.model).y), formats.y.logged)
         self.rows = cloud(self.x, self.model.y, *self.axes)
+        # The summary and the predictions are drawn in the variables' own units, unless that would pile up the rows.
+        self.log_x = formats.x.logged and found.x.maximum > WIDE_RANGE * found.x.minimum
+        self.log_y = formats.y.logged and found.y.maximum > WIDE_RANGE * found.y.minimum
         self.fit_name = "Group mean" if self.levels else "Least-squares line"
 
     def finding(self) -> Chart:
-        """In the variables' own units, with the rows that a reader of the summary should know of."""
-        found, x, y = self.found, self.own_x, self.sample.y
+        """With the rows that a reader of the summary should know of."""
+        found = self.found
+        x, y = self._across(self.own_x), self._up(self.sample.y)
         line = self._fit_in_own_units(found.x.minimum, found.x.maximum)
-        axes = axis_of(self.formats.x, limits(x)), axis_of(self.formats.y, limits(y, line.y))
+        axes = axis_of(self.formats.x, limits(x), self.log_x), axis_of(self.formats.y, limits(y, line.y), self.log_y)
         rows = cloud(x, y, *axes) if self.formats.x.logged or self.formats.y.logged else self.rows
-        notable = (*found.influential.rows, *found.wild_rows)
-        layers = (rows, line, *flagged(notable, x, y))
-        return Chart((6.3, 2.55), *axes, layers, labelled(notable, x, y))
+        return Chart((6.3, 2.55), *axes, (rows, line, *flagged(found.apart, x, y)), labelled(found.apart, x, y))
 
     def relationship(self) -> Chart:
         wavy = self.found.assumptions["linearity"].reason == "wave"
@@ -99,28 +102,38 @@ class Scatter:
         low, high = min(found.x.minimum, at.min()), max(found.x.maximum, at.max())
         x = np.arange(self.levels, dtype=float) if self.levels else self._grid(low, high)
         fit, mean_margin, margin = intervals(self.model, self.sample.predictor.to_model(x), found.config.confidence)
-        edges = response.from_model(np.array([fit - margin, fit + margin, fit - mean_margin, fit + mean_margin]))
-        axes = (
-            axis_of(self.formats.x, limits([low, high], margin=0.03)),
-            axis_of(self.formats.y, limits(self.sample.y, edges)),
+        edges = self._up(
+            response.from_model(np.array([fit - margin, fit + margin, fit - mean_margin, fit + mean_margin]))
         )
-        layers: list[Marks | Density] = []
-        for style, name, limit in (
-            ("prediction_band", "Prediction interval", edges[:2]),
-            ("mean_band", "Interval for the mean", edges[2:]),
-        ):
-            if response.logged:
-                name = name.replace("mean", "median")
-            if self.levels:
-                corners = (x[:, None] + [-0.33, 0.33, 0.33, -0.33, np.nan]).ravel()
-                layers.append(Marks(style, corners, limit.T[:, [0, 0, 1, 1, 1]].ravel(), f"{name} ({self.level})"))
-            else:
-                layers.append(band(style, x, limit[0], limit[1], f"{name} ({self.level})"))
-        layers += [cloud(self.own_x, self.sample.y, *axes), self._fit_in_own_units(low, high)]
+        x, y, at, fits = self._across(x), self._up(self.sample.y), self._across(at), self._up(fits)
+        axes = (
+            axis_of(self.formats.x, limits(x, margin=0.03), self.log_x),
+            axis_of(self.formats.y, limits(y, edges), self.log_y),
+        )
+        layers = (
+            self._band("prediction_band", x, edges[:2], "Prediction interval"),
+            self._band("mean_band", x, edges[2:], f"Interval for the {'median' if response.logged else 'mean'}"),
+            cloud(self._across(self.own_x), y, *axes),
+            self._fit_in_own_units(low, high),
+        )
         if self.levels:
-            return Chart(WIDE, *axes, tuple(layers))
-        names = tuple(Label(case.case.x, case.fit, case.case.name) for case in cases[:4] if case.case.name)
+            return Chart(WIDE, *axes, layers)
+        names = tuple(
+            Label(at[place], fits[place], case.case.name) for place, case in enumerate(cases[:4]) if case.case.name
+        )
         return Chart(WIDE, *axes, (*layers, Marks("cases", at, fits, "Predictions")), names)
+
+    def _band(self, style: str, x: Floats, edges: Floats, name: str) -> Marks:
+        if not self.levels:
+            return band(style, x, edges[0], edges[1], f"{name} ({self.level})")
+        corners = np.add.outer(x, [-0.33, 0.33, 0.33, -0.33, np.nan]).ravel()
+        return Marks(style, corners, edges.T[:, [0, 0, 1, 1, 1]].ravel(), f"{name} ({self.level})")
+
+    def _across(self, x: Floats) -> Floats:
+        return np.log(x) if self.log_x else x
+
+    def _up(self, y: Floats) -> Floats:
+        return np.log(y.clip(1e-100, 1e100)) if self.log_y else y
 
     def _grid(self, low: float, high: float) -> Floats:
         return np.geomspace(low, high, 40) if self.sample.predictor.logged else np.linspace(low, high, 40)
@@ -136,4 +149,4 @@ class Scatter:
         line = self._line("fit", self.model)
         x = line.x if self.levels else self._grid(low, high)
         y = line.y if self.levels else self.model.predict(self.sample.predictor.to_model(x))
-        return Marks("fit", x, self.sample.response.from_model(y).clip(-1e100, 1e100))
+        return Marks("fit", self._across(x), self._up(self.sample.response.from_model(y).clip(-1e100, 1e100)))
