@@ -1,13 +1,26 @@
 """An earlier run's results, read for comparison."""
 
+import datetime as dt
+import glob
 import json
+import os
 from pathlib import Path
 from typing import Any
 
 from slr_report.errors import ConfigError
+from slr_report.outputs import dated
 from slr_report.version import SCHEMA_VERSION
 
 MAX_RESULTS_BYTES = 100_000_000
+
+
+def earlier_results(pattern: str | os.PathLike[str]) -> Path:
+    """`{date}` stands for the latest day before today that has results."""
+    today, name = dated(pattern), os.path.expanduser(pattern)
+    if "{date}" not in name:
+        return today
+    found = glob.glob(glob.escape(name).replace("{date}", "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"))
+    return max((path for path in map(Path, found) if path < today), default=dated(pattern, dt.date.min))
 
 
 def read_results(path: Path) -> dict[str, Any] | None:

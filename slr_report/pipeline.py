@@ -20,7 +20,7 @@ from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
-from slr_report.history import not_results, read_results
+from slr_report.history import earlier_results, not_results, read_results
 from slr_report.outputs import dated, formats_of, refuse_inputs, write_files
 from slr_report.render.document import Document
 from slr_report.render.outline import Edition
@@ -115,13 +115,13 @@ def analyze_dataset(
     extras: Mapping[str, str] | None = None,
 ) -> "Analysis":
     findings = find(draw_sample(dataset, config), config)
-    change = _change(findings, Path(compare_to)) if compare_to else None
+    change = _change(findings, earlier_results(compare_to)) if compare_to else None
     return Analysis(Document(findings, change, check_gates(findings, change), extras or {}), list(inputs))
 
 
 def _change(findings: Findings, path: Path) -> Change:
     try:
-        return compare(findings, results_of(findings), read_results(path))
+        return compare(findings, results_of(findings), read_results(path), str(path))
     except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
         raise not_results(path) from None
 

@@ -27,6 +27,7 @@ MOST_CORRELATION = 0.95
 class Snapshot:
     n: int
     r_squared: float
+    response_mean: float
     estimates: tuple[float, ...]  # The slope, or each group's difference from the reference.
     std_errors: tuple[float, ...]  # Widened for unequal spread and for serial correlation.
     interval: Test
@@ -57,15 +58,15 @@ def sketch(sample: Sample) -> list[str]:
     return [f"{value >> 16:012x}" for value in sorted(smallest.tolist())]
 
 
-def compare(findings: Findings, current: Mapping[str, Any], earlier: Mapping[str, Any] | None) -> Change:
+def compare(findings: Findings, current: Mapping[str, Any], earlier: Mapping[str, Any] | None, name: str) -> Change:
     """Both runs are read from their results, so that they are treated alike."""
     if earlier is None:
         return Change("first_run")
     for key, value in current["model"].items():
         if key != "origin" and earlier["model"][key] != value:
             raise ConfigError(
-                f"The results to compare with are from another model: their {key} is {earlier['model'][key]!r}, "
-                f"not {value!r}. Compare with this model's results, or start a new history."
+                f"{name} holds another model's results: its {key} is {earlier['model'][key]!r}, not {value!r}. "
+                "Compare with this model's results, or delete that file to start afresh."
             )
     then, now = _snapshot(earlier), _snapshot(current)
     hashes = earlier["data"]["row_sketch"], current["data"]["row_sketch"]
@@ -107,6 +108,7 @@ def _snapshot(results: Mapping[str, Any]) -> Snapshot:
     return Snapshot(
         results["rows"]["used"],
         results["fit"]["r_squared"],
+        results["data"]["response_mean"],
         tuple(term["estimate"] for term in terms),
         tuple(widening * max(term["std_error"], term["robust_std_error"] or 0) for term in terms),
         Test(

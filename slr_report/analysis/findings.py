@@ -86,6 +86,18 @@ class Findings:
         return self.fit.r_squared < LITTLE_EXPLAINED
 
     @property
+    def arguable(self) -> tuple[str, ...]:
+        """The assumptions on which a student, reading the raw output, could fairly reach another verdict."""
+        printed = {"linearity": None, "normality": self.tests.shapiro_wilk, "equal_variance": self.tests.breusch_pagan}
+        return tuple(
+            name
+            for name, test in printed.items()
+            if (check := self.assumptions[name]).verdict in ("doubtful", "unknown")
+            or check.allowing_for
+            or (test and (test.p_value < self.config.alpha) != check.in_question)
+        )
+
+    @property
     def lone_groups(self) -> int:
         return sum(group.n == 1 for group in self.groups)
 

@@ -8,6 +8,7 @@ from typing import Any
 from slr_report.analysis.change import Change
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.inference import direction_of
+from slr_report.config.settings import Gates
 from slr_report.errors import ConfigError
 
 
@@ -38,7 +39,10 @@ def _of_data(findings: Findings) -> Iterator[Gate]:
             )
         for fault in dates.faults:
             fault.check(dates.values.index)
-        newest, now = dates.values.max().to_pydatetime(), dt.datetime.now()
+        # One mistyped year must not make stale data look fresh.
+        now = dt.datetime.now()
+        past = dates.values[dates.values <= now + dt.timedelta(days=2)]
+        newest = (past if len(past) else dates.values).max().to_pydatetime()
         if newest.time() == dt.time():  # Dates without times are aged in whole days.
             now = dt.datetime.combine(now, dt.time())
         yield Gate(
@@ -69,15 +73,19 @@ def _of_model(findings: Findings) -> Iterator[Gate]:
         yield Gate("assumptions", verdict != "not_met", name, verdict)
 
 
-def _of_change(findings: Findings, change: Change | None) -> Iterator[Gate]:
-    gates = findings.config.gates
-    if not (gates.no_sign_flip or gates.no_slope_change or gates.max_row_drop is not None):
-        return
-    if change is None:
+def require_history(gates: Gates, has_history: bool) -> None:
+    if gates.compare and not has_history:
         raise ConfigError(
             "The gates no_sign_flip, no_slope_change and max_row_drop compare with an earlier run. "
-            "Pass --compare-to results.json; on the first run that file need not exist."
+            "Pass --compare-to with its results file, or for a batch its folder; on the first run it need not exist."
         )
+
+
+def _of_change(findings: Findings, change: Change | None) -> Iterator[Gate]:
+    gates = findings.config.gates
+    require_history(gates, change is not None)
+    if change is None:
+        return
     if gates.no_sign_flip:
         yield Gate("no_sign_flip", not change.sign_flipped)
     if gates.no_slope_change:

@@ -57,7 +57,7 @@ def try_other_fits(model: Model, test: Test, influential: int, without: Model | 
 
 
 def _outcome(test: Test, other: Test | None, less_precise: bool, subsampled: bool) -> Outcome:
-    """Least absolute deviations is less precise, above all on part of the rows: losing significance alone says little."""
+    """Least absolute deviations is less precise, so its losing significance alone says little."""
     if other is None:
         return "undefined"
     if test.rejected and other.rejected and test.side != other.side:

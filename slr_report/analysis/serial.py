@@ -43,7 +43,7 @@ class Sequence:
 def as_numbers(column: Column) -> Floats:
     """Dates become days from 1970."""
     values = column.values
-    return ((values - pd.Timestamp(0)) / pd.Timedelta(days=1) if column.kind == "date" else values).to_numpy(
+    return ((values - np.datetime64(0, "s")) / pd.Timedelta(days=1) if column.kind == "date" else values).to_numpy(
         dtype=float
     )
 

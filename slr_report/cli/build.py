@@ -57,7 +57,7 @@ def build(
         from slr_report.pipeline import analyze_dataset
 
         inputs, extras = input_files(source, config), console.extras_from(stamp)
-        analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to and dated(compare_to), extras)
+        analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to, extras)
         with warnings.catch_warnings(record=True) as noticed:
             written = analysis.save(*paths, edition=edition, press=press)
     if figures:
@@ -71,6 +71,14 @@ def build(
         console.say(analysis.document.headline)
         for path in [*written, *filter(None, [figures])]:
             console.say(f"Wrote {path}")
+    change = analysis.document.change
+    if (
+        config.gates.compare
+        and change
+        and change.status == "first_run"
+        and dated(compare_to or "").resolve() not in map(Path.resolve, paths)
+    ):
+        console.say(f"Warning: {compare_to} neither exists nor is written, so the gates on change checked nothing.")
     for warning in noticed:
         console.say(f"Warning: {warning.message}")
     if not analysis.passed:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from slr_report.cli import console, startup
-from slr_report.errors import GATE_FAILED, DataError, OutputError
+from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
 from slr_report.outputs import dated
 
 if TYPE_CHECKING:
-    from slr_report.jobs.runner import Options, Outcome
+    from slr_report.jobs.runner import Options, Run
 
 MOST_REASONS = 10
 out_dir_option = click.option(
@@ -55,13 +55,12 @@ def batch(
     from slr_report.jobs.batch import Batch, run_batch
 
     options = _options(out_dir, formats, jobs, force, quiet)
-    earlier = dated(compare_to) if compare_to else None
-    outcomes, overview = run_batch(
-        Batch(sources, console.overrides_from(overrides), by, earlier, console.extras_from(stamp)), options
+    run, overview = run_batch(
+        Batch(sources, console.overrides_from(overrides), by, compare_to, console.extras_from(stamp)), options
     )
     if overview.ungrouped and not quiet:
         console.say(f"Rows with no {overview.by}, and so in no report: {overview.ungrouped:,}.")
-    _conclude(outcomes, quiet, f"See {options.out_dir / 'index.html'}")
+    _conclude(run, quiet, f"See {options.out_dir / 'index.html'}", overview.failed_gates(run))
 
 
 @click.command(short_help="Give each student a data set and a worksheet.")
@@ -100,11 +99,9 @@ def assign(
     options = _options(out_dir, formats, jobs, force, quiet)
     config = load_config(source, console.overrides_from(overrides))
     students = read_roster(roster) if roster else numbered_students(count or 0)
-    outcomes = assignments.assign(
-        config, students, seed, [*input_files(source, config), *filter(None, [roster])], options
-    )
+    run = assignments.assign(config, students, seed, [*input_files(source, config), *filter(None, [roster])], options)
     places = options.out_dir / assignments.STUDENTS, options.out_dir / assignments.INSTRUCTOR
-    _conclude(outcomes, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
+    _conclude(run, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
 
 
 def _options(out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool) -> "Options":
@@ -113,16 +110,22 @@ def _options(out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bo
     return Options(dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress)
 
 
-def _conclude(outcomes: Sequence["Outcome"], quiet: bool, where: str) -> None:
+def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] = ()) -> None:
     from slr_report.render.publishing import glyph_advice
 
+    outcomes = run.outcomes
     failed = [outcome for outcome in outcomes if outcome.error]
-    gated = [outcome for outcome in outcomes if outcome.facts.get("failed_gates") and not outcome.error]
+    gated = [
+        *failed_gates,
+        *(f"{found.name}: {found.facts['failed_gates']}" for found in outcomes if found.facts.get("failed_gates")),
+    ]
     skipped = sum(outcome.skipped for outcome in outcomes)
     for outcome in failed[:MOST_REASONS]:
         console.say(f"Failed: {outcome.name}: {outcome.error}")
-    for outcome in gated[:MOST_REASONS]:
-        console.say(f"Gate failed: {outcome.name}: {outcome.facts['failed_gates']}")
+    for reason in gated[:MOST_REASONS]:
+        console.say(f"Gate failed: {reason}")
+    if run.gone and not quiet:
+        console.say(f"No longer present, so their files were moved into .slr-report: {listed(run.gone)}.")
     if missing := set().union(*(outcome.missing_glyphs for outcome in outcomes)):
         console.say(f"Warning: {glyph_advice(missing)}")
     if failed or gated or not quiet:

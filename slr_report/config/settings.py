@@ -130,6 +130,10 @@ class Gates(Settings):
     no_slope_change: bool = False
     max_row_drop: Share | None = None
 
+    @property
+    def compare(self) -> bool:
+        return self.no_sign_flip or self.no_slope_change or self.max_row_drop is not None
+
 
 class OwnQuestion(Settings):
     ask: Text

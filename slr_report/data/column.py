@@ -15,7 +15,7 @@ Kind = Literal["number", "date", "text", "boolean"]
 class Fault:
     """Cells that could not be read. They stop a run only if the model needs their rows."""
 
-    column: str
+    subject: str
     cells: pd.Series
     problem: str
     fix: str
@@ -27,7 +27,7 @@ class Fault:
         if len(cells := self.within(rows).cells):
             examples = [f"row {row} has {quoted(text)}" for row, text in cells.iloc[:3].items()]
             found = listed(examples, total=len(cells))
-            raise DataError(f"Column {quoted(self.column)} {self.problem}: {found}. {self.fix}")
+            raise DataError(f"{self.subject} {self.problem}: {found}. {self.fix}")
 
 
 @dataclass(frozen=True)

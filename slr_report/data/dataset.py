@@ -19,6 +19,11 @@ from slr_report.data.table import Request, Table, spelt
 from slr_report.errors import ConfigError, quoted
 
 DEFAULT_COLUMNS = 8
+SUSPECT_ROWS = "has rows that look like totals or remarks, but cannot be shown to be"
+SUSPECT_ROWS_FIX = (
+    "If they are not observations, delete them, filter them out, or set skip_footer or skip_after_header "
+    "under [read]. If they are, set keep_totals = true there."
+)
 KINDS: dict[str | None, Kind] = {"number": "number", "date": "date", "category": "text"}
 
 
@@ -40,7 +45,7 @@ class Dataset:
     described: tuple[str, ...]
     width: int
     kept: NDArray[np.bool_]
-    filter_faults: tuple[Fault, ...]
+    row_faults: tuple[Fault, ...]
     recipe: Recipe
     group: str | None = None
 
@@ -52,7 +57,7 @@ class Dataset:
         """The unreadable cells that stop the analysis: those that it needs, in the rows that it keeps."""
         needed = filter(None, map(self.role, ("response", "predictor", "order")))
         rows = self.columns[self.roles["response"]].values.index
-        faults = (*self.filter_faults, *(fault for column in needed for fault in column.faults))
+        faults = (*self.row_faults, *(fault for column in needed for fault in column.faults))
         return tuple(found for fault in faults if len((found := fault.within(rows[self.kept])).cells))
 
     def subset(self, positions: NDArray[np.intp], group: str) -> "Dataset":
@@ -69,14 +74,15 @@ def load_dataset(config: Config, data: Data = None, by: str | None = None) -> Da
 
 
 def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:
-    """The names that the config expects to find in the file itself."""
-    wanted: list[str] = []
-    derived: set[str] = set()
+    """The names that the config expects to find in the file itself, those behind y and x first."""
+    behind: dict[str, list[str]] = {}
     for name, text in config.derive.items():
-        wanted += [used for used in parse_formula(text, f"derive.{name}").names if folded(used) not in derived]
-        derived.add(folded(name))
+        used = parse_formula(text, f"derive.{name}").names
+        behind[folded(name)] = list(dict.fromkeys(source for one in used for source in behind.get(folded(one), [one])))
     named = [*_roles(config, by).values(), *(parse_formula(config.filter, "filter").names if config.filter else ())]
-    return tuple(dict.fromkeys([*wanted, *(name for name in named if folded(name) not in derived)]))
+    return tuple(
+        dict.fromkeys(source for name in (*named, *config.derive) for source in behind.get(folded(name), [name]))
+    )
 
 
 def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset:
@@ -84,6 +90,8 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     derived = tuple(builder.derive(tidied(name), text) for name, text in config.derive.items())
     condition = parse_formula(config.filter, "filter") if config.filter else None
     kept, faults = builder.filter(condition) if condition else (np.ones(table.length, dtype=bool), ())
+    if table.suspects and not config.read.keep_totals:
+        faults += (Fault(table.source.name, pd.Series(table.suspects, dtype="str"), SUSPECT_ROWS, SUSPECT_ROWS_FIX),)
     roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
     if roles["response"] == roles["predictor"]:
         raise ConfigError(f"The response and the predictor are both {quoted(roles['response'])}. Choose two columns.")
@@ -125,6 +133,8 @@ class _Builder:
         name = find_column(wanted, self.names, key)
         if name not in self.derived and name not in self.read:
             declared = None if name in map(tidied, self.config.derive) else self._declared_kind(name)
+            if name in self.table.codes and folded(name) == folded(self.config.response):
+                declared = "number"
             verbatim = folded(name) in self.verbatim
             column = self.table.column(name, declared, self.context, keep_case=verbatim)
             if verbatim and column.faults and not declared:

@@ -21,10 +21,10 @@ from slr_report.config.settings import Config
 from slr_report.data import limits
 from slr_report.data.readers import remote
 from slr_report.data.readers.delimited import read_delimited
-from slr_report.data.readers.typed import read_typed, table_from_frame
+from slr_report.data.readers.typed import read_typed
 from slr_report.data.readers.workbook import read_workbook
 from slr_report.data.source import Source
-from slr_report.data.table import Request, Table
+from slr_report.data.table import Request, Table, table_from_frame
 from slr_report.errors import ConfigError, DataError, quoted
 
 PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -40,7 +40,7 @@ SIGNATURES = {
     "spss": rb"\$FL[23]",
     "sas": rb"\x00{12}\xc2\xea\x81\x60",
     "xport": rb"HEADER RECORD\*{7}LIB",
-    "r": rb"RD[XAB][23]\n|X\n\x00\x00\x00",
+    "r": rb"RD[XAB][23]\n|X\n\x00\x00\x00|A\n[23]\n\d{6}\n",
     "json": rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\x00]*(?:\[[\s\x00]*[{\[\]]|\{[\s\x00]*")',
     "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)",
 }

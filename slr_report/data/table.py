@@ -1,5 +1,6 @@
 """A data set as read: named columns whose cells are parsed only when asked for."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -12,6 +13,7 @@ from slr_report.config.settings import Read
 from slr_report.data.cells.columns import numbered, read_column, without_declared
 from slr_report.data.cells.text import Context, TextCells, blanked, spread_sample
 from slr_report.data.column import Column, Kind
+from slr_report.data.limits import check_width
 from slr_report.data.names import folded, tidied
 from slr_report.data.source import Source
 
@@ -37,6 +39,8 @@ class Table:
     positions: Sequence[int] = ()  # Of each column in the file, where empty ones were skipped.
     units: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, pd.Series] = field(default_factory=dict)  # The numbers behind labelled values.
+    suspects: dict[int, str] = field(default_factory=dict)  # Rows that may not be observations, and their labels.
 
     def context(self, request: Request) -> Context:
         wanted = set(map(folded, request.wanted))
@@ -51,7 +55,7 @@ class Table:
 
     def column(self, name: str, kind: Kind | None, context: Context, keep_case: bool = False) -> Column:
         place = self.names.index(name)
-        cells = self.cells(place)
+        cells = self.codes[name] if kind == "number" and name in self.codes else self.cells(place)
         if isinstance(cells, TextCells):
             column = read_column(name, cells, kind, context, keep_case)
         else:
@@ -68,9 +72,28 @@ class Table:
         return [spread_sample(c.text if c.stored is None else blanked(c.text, c.stored)) for c in columns]
 
 
+def table_from_frame(frame: pd.DataFrame, source: Source) -> Table:
+    check_width(frame.shape[1], source.name)
+    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+        frame = frame.reset_index(named)
+    names = tuple(tidied(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns)
+    # A frame's rows are the caller's own choice, so a closing total is only asked about.
+    closing = [*frame.index[-1:], *frame.iloc[-1:, :3].to_numpy(dtype=object).ravel()]
+    totals = [
+        cell for cell in closing if isinstance(cell, str) and re.fullmatch(r"(?i)(grand )?totals?|all", cell.strip())
+    ]
+    numbers = frame.iloc[:, :30].select_dtypes("number") if totals and len(frame) > 3 else frame.iloc[:, :0]
+    summed = any(
+        np.isclose(float(column.iloc[:-1].sum()), column.astype(float).iloc[-1], atol=0)
+        for _, column in numbers.items()
+    )
+    suspects = {len(frame): totals[0]} if summed else {}
+    return Table(source, names, len(frame), lambda place: frame.iloc[:, place], suspects=suspects)
+
+
 def as_text(values: Sequence[object]) -> TextCells:
     """Cells of mixed types, as a spreadsheet or an object column holds them."""
-    text = [value if type(value) is str else spelt(value) for value in values]
+    text = [(value if type(value) is str else spelt(value)).encode(errors="replace") for value in values]
     stored = np.fromiter((isinstance(value, float) for value in values), bool, len(values))
     return TextCells(pa.chunked_array([pa.array(text, pa.string())]), stored if stored.any() else None)
 
@@ -101,8 +124,14 @@ def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Cont
         return Column(name, "boolean", numbered(series.array.copy(), "boolean"))
     if content == "datetime64" and kind in (None, "date"):
         local = series.dt.tz_localize(None) if series.dt.tz else series
+        if (
+            series.dt.tz
+            and (local - series.dt.tz_convert(None)).nunique() > 1
+            and (local != local.dt.normalize())[local.notna()].any()
+        ):
+            local = series.dt.tz_convert(None)  # Clock times would lose an hour to daylight saving.
         return Column(name, "date", numbered(local.astype("datetime64[us]").to_numpy(copy=True)))
-    if content == "string":
+    if isinstance(series.dtype, pd.StringDtype):
         cells = TextCells(pa.chunked_array(_chunks(pa.array(series, pa.string(), from_pandas=True))))
     else:
         cells = as_text(series.astype(object).where(series.notna(), None).tolist())

@@ -46,7 +46,8 @@ class Variable:
 
     def moment(self, days: float) -> dt.datetime:
         assert self.origin
-        return self.origin + dt.timedelta(seconds=round(days * 86400, 3))
+        latest = (dt.datetime(9999, 12, 31) - self.origin) / dt.timedelta(days=1)
+        return self.origin + dt.timedelta(seconds=round(min(days, latest) * 86400, 3))
 
     def is_possible(self, value: float) -> bool:
         return (self.minimum is None or value >= self.minimum) and (self.maximum is None or value <= self.maximum)
@@ -139,6 +140,7 @@ def _levels(column: Column, names: Any, settings: VariableSettings) -> tuple[str
     most = MAX_DECLARED_LEVELS if settings.type else min(MAX_LEVELS, max(2, len(column.values) // 2))
     if len(names) > most:
         fix = f' If they really are groups, set type = "category" under [variables], for up to {MAX_DECLARED_LEVELS}.'
+        fix += ' If they are numbers or dates, type = "number" or "date" will show which cannot be read.'
         raise DataError(
             f"The predictor {quoted(column.name)} is text with {len(names):,} different values in "
             f"{len(column.values):,} rows ({listed([quoted(name) for name in names[:3]])}, ...): "

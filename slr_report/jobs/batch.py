@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from slr_report.analysis.gates import require_history
 from slr_report.config.loading import input_files, is_url, load_config
 from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
@@ -15,11 +16,12 @@ from slr_report.data.readers.remote import public_name
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
 from slr_report.errors import ConfigError, DataError, ReportError
+from slr_report.history import earlier_results
 from slr_report.jobs.folder import Folder, digest, retired_path
 from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
 from slr_report.jobs.names import file_names
-from slr_report.jobs.runner import Job, Options, Outcome, Product, failing, fingerprint, run_jobs
+from slr_report.jobs.runner import Job, Options, Product, Run, failing, fingerprint, run_jobs
 from slr_report.pipeline import analyze_dataset
 from slr_report.render.press import Press
 from slr_report.render.publishing import publish
@@ -30,27 +32,27 @@ class Batch:
     sources: Sequence[str]
     overrides: Mapping[str, Any]
     by: str | None
-    compare_to: Path | None  # A folder of earlier results.
+    compare_to: str | None  # A folder of earlier results.
     extras: Mapping[str, str]
 
 
-def run_batch(batch: Batch, options: Options) -> tuple[list[Outcome], Overview]:
+def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
     if batch.by and len(batch.sources) > 1:
         raise ConfigError("--by takes one source. Run a batch for each.")
     sources = list(dict.fromkeys(batch.sources))
     configs = {source: _config(source, batch, alone=len(sources) == 1) for source in sources}
     sound = {source: config for source, config in configs.items() if isinstance(config, Config)}
     folder = Folder(options.out_dir, (path for source, config in sound.items() for path in input_files(source, config)))
-    planner = _Planner(batch, options, list(sound.values()))
     with folder.locked():
         folder.check_free("index", INDEX_FILES)
+        planner = _Planner(batch, options, list(sound.values()), folder.names_given())
         if batch.by:
             jobs, total, overview = planner.by_group(sources[0], sound[sources[0]])
         else:
             jobs, total, overview = planner.by_source(configs), len(configs), Overview()
-        outcomes = run_jobs(jobs, total, folder, options)
-        folder.store("index", index_files(outcomes, overview, batch.extras.get("stamp")))
-    return outcomes, overview
+        run = run_jobs(jobs, total, folder, options)
+        folder.store("index", index_files(run, overview, batch.extras.get("stamp")))
+    return run, overview
 
 
 def make_report(
@@ -65,7 +67,9 @@ def make_report(
 
 def _config(source: str, batch: Batch, alone: bool) -> Config | ConfigError:
     try:
-        return load_config(source, batch.overrides)
+        config = load_config(source, batch.overrides)
+        require_history(config.gates, batch.compare_to is not None)
+        return config
     except ConfigError as error:
         if alone:
             raise
@@ -91,8 +95,8 @@ def _place(config: Config) -> str:
 
 
 class _Planner:
-    def __init__(self, batch: Batch, options: Options, configs: list[Config]) -> None:
-        self.batch, self.options = batch, options
+    def __init__(self, batch: Batch, options: Options, configs: list[Config], given: Mapping[str, str]) -> None:
+        self.batch, self.options, self.given = batch, options, given
         # The results are the next run's history.
         self.formats = tuple(dict.fromkeys([*options.formats, *["json"] * bool(batch.compare_to)]))
         self.waiting = [_place(config) for config in configs]
@@ -100,14 +104,14 @@ class _Planner:
 
     def by_source(self, configs: Mapping[str, Config | ConfigError]) -> Iterator[Job]:
         titles = _titles(list(configs))
-        for name, title, (source, config) in zip(file_names(titles), titles, configs.items(), strict=True):
+        for name, title, (source, config) in zip(file_names(titles, self.given), titles, configs.items(), strict=True):
             try:
                 if isinstance(config, ConfigError):
                     raise config
                 dataset = self._dataset(config)
-                yield self._job(name, config.title or title, source, dataset, config, fingerprint(config))
+                yield self._job(name, title, source, dataset, config, fingerprint(config))
             except ReportError as error:
-                yield Job(name, title, _shown(source), "", failing(error))
+                yield Job(name, title, title, _shown(source), "", failing(error))
 
     def by_group(self, source: str, config: Config) -> tuple[Iterator[Job], int, Overview]:
         try:
@@ -115,14 +119,15 @@ class _Planner:
             groups, ungrouped = split_groups(dataset)
         except DataError as error:
             # The index must say so, and yesterday's groups must not stay looking current.
-            job = Job("source", _shown(source), _shown(source), "", failing(error))
+            title = _shown(source)
+            job = Job(file_names([title], self.given)[0], title, title, title, "", failing(error))
             return iter([job]), 1, Overview(config, self.batch.by)
         common = fingerprint(config)
         jobs = (
             self._job(name, group, source, dataset.subset(rows, group), config, common)
-            for name, (group, rows) in zip(file_names(list(groups)), groups.items(), strict=True)
+            for name, (group, rows) in zip(file_names(list(groups), self.given), groups.items(), strict=True)
         )
-        return jobs, len(groups), Overview(config, dataset.roles["--by"], ungrouped)
+        return jobs, len(groups), Overview(config, dataset.roles["--by"], ungrouped, int(dataset.kept.sum()))
 
     def _dataset(self, config: Config) -> Dataset:
         """A table is read once, and kept for as long as another config is waiting for it."""
@@ -135,15 +140,18 @@ class _Planner:
             self.tables[place] = table
         return dataset_from(table, config, self.batch.by)
 
-    def _job(self, name: str, title: str, source: str, dataset: Dataset, config: Config, common: str) -> Job:
-        earlier = None
-        if folder := self.batch.compare_to:
-            earlier = folder / f"{name}.json"
-            earlier = earlier if earlier.exists() else retired_path(folder, earlier.name)
-        history = digest(earlier.read_bytes()) if earlier and earlier.is_file() else bool(earlier)
+    def _job(self, name: str, key: str, source: str, dataset: Dataset, config: Config, common: str) -> Job:
+        earlier, history = None, None
+        if self.batch.compare_to:
+            earlier = earlier_results(Path(self.batch.compare_to, f"{name}.json"))
+            own = earlier.parent.resolve() == self.options.out_dir.resolve()
+            earlier = earlier if earlier.exists() or not own else retired_path(earlier.parent, earlier.name)
+            # Comparing an unchanged report with itself would wipe out what it found, failed gates and all.
+            history = digest(earlier.read_bytes()) if earlier.is_file() and not own else "none"
         # Data that was fresh enough last time may not be now.
         clock = dt.datetime.now() if config.gates.max_age_days is not None else None
         unreadable = [len(fault.cells) for fault in dataset.faults]
-        inputs = (common, title, dataset.source, unreadable, self.formats, history, clock, self.batch.extras)
+        inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, self.batch.extras)
         make = partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras)
-        return Job(name, title, _shown(source), digest(ascii(inputs).encode()), make)
+        title = key if self.batch.by else config.title or key
+        return Job(name, key, title, _shown(source), digest(ascii(inputs).encode()), make)

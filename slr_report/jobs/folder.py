@@ -82,16 +82,16 @@ class Folder:
         }
         write_files(contents, staging=self._records)
 
-    def retire(self, name: str) -> None:
-        """Move a report's files out of sight, so that they cannot pass for current. Nothing is deleted."""
-        self._retire(self.record(name)["files"])
-        (self._records / f"{name}.record").unlink(missing_ok=True)
+    def retire(self, name: str, key: str) -> None:
+        """Move a report's files out of sight, so that they cannot pass for current. It keeps its name."""
+        self.store(name, {}, key=key)
 
-    def retire_others(self, current: set[str], origins: set[str]) -> None:
-        """Reports that these sources once gave and give no longer, such as a group that has gone."""
-        for name in (path.stem for path in list(self._records.glob("*.record"))):
-            if name not in current and self.record(name).get("origin") in origins:
-                self.retire(name)
+    def reports(self) -> dict[str, Record]:
+        names = sorted(path.stem for path in self._records.glob("*.record"))
+        return {name: record for name in names if "key" in (record := self.record(name))}
+
+    def names_given(self) -> dict[str, str]:
+        return {record["key"]: name for name, record in self.reports().items()}
 
     def _retire(self, files: Mapping[str, list[str]]) -> None:
         for file, hashes in files.items():

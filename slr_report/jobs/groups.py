@@ -1,5 +1,7 @@
 """One data set split by the values of a column."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,11 @@ from slr_report.data.sample import label_text
 from slr_report.errors import ConfigError, DataError, quoted
 
 MAX_GROUPS = 5000
+
+
+def _natural_order(value: str) -> tuple[object, ...]:
+    """Site 2 before site 10."""
+    return sort_key(re.sub(r"(?<=[^\d.-])\d+", lambda digits: digits[0].zfill(20), value))
 
 
 def split_groups(dataset: Dataset) -> tuple[dict[str, np.ndarray], int]:
@@ -27,4 +34,6 @@ def split_groups(dataset: Dataset) -> tuple[dict[str, np.ndarray], int]:
         raise DataError(f"No row has a value in {quoted(column.name)} and passes the filter, so there are no groups.")
     positions = pd.Series(codes).groupby(codes).indices
     groups = {str(label_text(values[code])): positions[code] for code in present}
-    return dict(sorted(groups.items(), key=lambda group: sort_key(group[0]))), int((dataset.kept & (codes < 0)).sum())
+    return dict(sorted(groups.items(), key=lambda group: _natural_order(group[0]))), int(
+        (dataset.kept & (codes < 0)).sum()
+    )

@@ -1,15 +1,15 @@
 """A batch's index, as a page, a spreadsheet and JSON."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
 
-from slr_report.config.settings import Assumption, Config, Style
+from slr_report.config.settings import Assumption, Config, Gates, Style
+from slr_report.errors import listed, quoted
 from slr_report.jobs.names import csv_file
-from slr_report.jobs.runner import Outcome
+from slr_report.jobs.runner import Outcome, Run
 from slr_report.render import assets, numbers
 from slr_report.render.document import Document, Page
 from slr_report.render.environment import rendering
@@ -31,6 +31,16 @@ class Overview:
     config: Config | None = None
     by: str | None = None
     ungrouped: int = 0
+    rows: int = 0
+
+    def failed_gates(self, run: Run) -> list[str]:
+        """Gates that no report can fail, since the rows concerned are in none."""
+        gates, failed = self.config.gates if self.config and self.rows else Gates(), []
+        if gates.max_missing is not None and self.ungrouped > gates.max_missing * self.rows:
+            failed.append(f"{self.ungrouped:,} of {self.rows:,} rows have no {self.by}, more than max_missing allows.")
+        if run.gone and (gates.min_rows or gates.max_row_drop is not None):
+            failed.append(f"There are no rows any more for {listed(list(map(quoted, run.gone)))}.")
+        return failed
 
 
 def facts_of(document: Document) -> dict[str, Any]:
@@ -56,7 +66,8 @@ def status_of(outcome: Outcome) -> str:
     return "failed" if outcome.error else "gate_failed" if outcome.facts["failed_gates"] else "ok"
 
 
-def index_files(outcomes: Sequence[Outcome], overview: Overview, stamp: str | None) -> dict[str, bytes]:
+def index_files(run: Run, overview: Overview, stamp: str | None) -> dict[str, bytes]:
+    outcomes = run.outcomes
     reports: list[dict[str, Any]] = [
         {
             "name": outcome.name,
@@ -76,6 +87,9 @@ def index_files(outcomes: Sequence[Outcome], overview: Overview, stamp: str | No
         "tested": len(tested),
         "significant": sum(report["significant"] for report in tested),
         "significant_by_chance": overview.config.alpha * len(tested) if overview.config else None,
+        "gone": run.gone,
+        "unrelated_files": run.unrelated,
+        "failed_gates": overview.failed_gates(run),
         "reports": reports,
     } | ({"generated_at": stamp} if stamp else {})
     labels = {outcome.facts["slope_label"] for outcome in outcomes if outcome.facts}

@@ -5,26 +5,27 @@ import hashlib
 import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 RESERVED = r"(?i)index|con|prn|aux|nul|com\d|lpt\d|"
 LONGEST = 60
 
 
-def file_names(values: Sequence[str]) -> list[str]:
-    """Plain ASCII names for distinct values, which differ even on a disk that ignores letter case."""
-    plain = (unicodedata.normalize("NFKD", value).encode("ascii", "ignore").decode() for value in values)
-    slugs = [re.sub(r"[^\w]+", "-", text).strip("-")[:LONGEST] for text in plain]
-    uses = Counter(slug.lower() for slug in slugs)
-    names = []
-    for value, slug in zip(values, slugs, strict=True):
-        # The suffix depends on the value alone, so a name does not pass from one value to another between runs.
-        clashes = re.fullmatch(RESERVED, slug) or (uses[slug.lower()] > 1 and value != slug.lower())
-        suffix = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
-        names.append(f"{slug}~{suffix}".lstrip("~") if clashes else slug)
-    return names
+def file_names(values: Sequence[str], given: Mapping[str, str]) -> list[str]:
+    """Plain ASCII names for distinct values, which differ even on a disk that ignores letter case.
+
+    A value keeps any name that it was `given` in an earlier run, since links and history depend on it.
+    """
+    names, taken = dict(given), {name.lower() for name in given.values()}
+    for value in (value for value in values if value not in names):
+        plain = unicodedata.normalize("NFKD", value).encode("ascii", "ignore").decode()
+        name = re.sub(r"[^\w]+", "-", plain).strip("-")[:LONGEST]
+        if re.fullmatch(RESERVED, name) or name.lower() in taken:
+            name = f"{name}~{hashlib.sha256(ascii(value).encode()).hexdigest()[:8]}".lstrip("~")
+        names[value] = name
+        taken.add(name.lower())
+    return [names[value] for value in values]
 
 
 def defused(value: Any) -> Any:

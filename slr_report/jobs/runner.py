@@ -30,6 +30,7 @@ class Product:
 @dataclass(frozen=True)
 class Job:
     name: str
+    key: str  # What the name stands for: a group, a source or a student.
     title: str
     origin: str
     fingerprint: str
@@ -56,6 +57,13 @@ class Options:
     progress: Callable[[int, int], None] | None = None
 
 
+@dataclass(frozen=True)
+class Run:
+    outcomes: list[Outcome]  # In the jobs' order.
+    gone: list[str]  # What these sources gave last time and give no longer. Their files are retired.
+    unrelated: list[str]  # Files from other sources, which are left alone.
+
+
 def fingerprint(config: Config, *others: object) -> str:
     """Of everything that a report depends on. `others` holds the data's checksum and the options."""
     style = config.style
@@ -67,8 +75,8 @@ def failing(error: ReportError) -> Callable[[], Product]:
     return partial(Product, error=error)
 
 
-def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) -> list[Outcome]:
-    """The outcomes in the jobs' order. The folder must be locked."""
+def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) -> Run:
+    """The folder must be locked."""
     outcomes: dict[str, Outcome | None] = {}
     origins, done = set(), 0
 
@@ -93,8 +101,12 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) 
 
     for job, product in run_all(needed(), options.jobs or cores()):
         conclude(_store(job, product or Product(error=ReportError(WORKER_DIED)), folder))
-    folder.retire_others(set(outcomes), origins)
-    return [outcome for outcome in outcomes.values() if outcome]
+    others = {name: record for name, record in folder.reports().items() if name not in outcomes and record["files"]}
+    gone = {name: record["key"] for name, record in others.items() if record["origin"] in origins}
+    for name, key in gone.items():
+        folder.retire(name, key)
+    unrelated = [file for name, record in others.items() if name not in gone for file in record["files"]]
+    return Run([outcome for outcome in outcomes.values() if outcome], list(gone.values()), unrelated)
 
 
 def _attempt(make: Callable[[], Product]) -> Product:
@@ -108,14 +120,14 @@ def _attempt(make: Callable[[], Product]) -> Product:
 
 def _store(job: Job, product: Product, folder: Folder) -> Outcome:
     if not product.files:
-        folder.retire(job.name)
+        folder.retire(job.name, job.key)
         return Outcome(job.name, job.title, error=product.error)
     try:
         # With no fingerprint, a report that lacks its PDF is tried again next time.
         mark = None if product.error else job.fingerprint
-        folder.store(job.name, product.files, origin=job.origin, fingerprint=mark, facts=product.facts)
+        folder.store(job.name, product.files, key=job.key, origin=job.origin, fingerprint=mark, facts=product.facts)
     except (ForeignFileError, ConfigError) as error:
-        folder.retire(job.name)
+        folder.retire(job.name, job.key)
         return Outcome(job.name, job.title, error=error)
     return Outcome(
         job.name, job.title, tuple(product.files), product.facts, False, product.missing_glyphs, product.error

@@ -31,7 +31,7 @@ class Answer:
 
 
 def numeric_answers(found: Findings, exercises: Exercises, formats: Formats) -> dict[str, list[Answer]]:
-    """By question. Each input may be anything that rounds to what the worksheet prints."""
+    """By question. Each input may be as the worksheet prints it, or unrounded."""
     working = _Working(found, formats)
     answers = working.of_the_fit()
     if found.effect:
@@ -62,14 +62,16 @@ def _either(*spans: Span) -> Span:
 
 
 def _answer(name: str, value: float, reach: Span, decimals: int, scale: float) -> Answer:
-    """Widened for the student's own rounding: to three digits, unless that would blur a quarter of `scale`."""
-    third_digit = 10.0 ** (math.floor(math.log10(abs(value))) - 2) if value and math.isfinite(value) else 0
-    slack = max(0.5 * 10.0**-decimals, min(third_digit / 2, scale / 4))
-    low, high = min(reach[0], value) - slack, max(reach[1], value) + slack
-    if not math.isfinite(high - low):
-        return Answer(name, value, low, high, decimals)
+    """Widened for the student's own last rounding: to three digits, unless that would blur a quarter of `scale`."""
+    ends = [value, *reach]
+    if not all(map(math.isfinite, ends)):
+        return Answer(name, value, -math.inf, math.inf, decimals)
+    three_digits = (float(numbers.rounded(end, 2 - math.floor(math.log10(abs(end))))) for end in ends if end)
+    ends += [short for short in list(three_digits) if min(ends) - scale / 4 <= short <= max(ends) + scale / 4]
     unit = 10.0**-decimals
-    low, high = (float(numbers.rounded(limit, decimals)) for limit in (low - 0.49 * unit, high + 0.49 * unit))
+    low, high = (
+        float(numbers.rounded(limit, decimals)) for limit in (min(ends) - 0.5001 * unit, max(ends) + 0.5001 * unit)
+    )
     return Answer(name, value, low, high, decimals)
 
 
@@ -82,14 +84,13 @@ class _Working:
         self.t_star = self.printed("working", critical_t(found.config.confidence, found.model.df))
         self.sigma = _either(
             _through(lambda sse: math.sqrt(sse / found.fit.df_residual), self.sse),
-            self.printed("estimate", found.fit.sigma),
+            (float(f"{found.fit.sigma:.3g}"),) * 2,
         )
         self.x, self.y = summarise_model_scale(found.sample, found.model, found.x, found.y)
 
     def printed(self, kind: str, value: float) -> Span:
-        places = self.formats.decimals(kind, value)
-        centre, half = float(numbers.rounded(value, places)), 0.5 * 10.0**-places
-        return centre - half, centre + half
+        shown = float(numbers.rounded(value, self.formats.decimals(kind, value)))
+        return min(shown, value), max(shown, value)
 
     def answer(self, name: str, kind: str, value: float, reach: Span, scale: float = math.inf) -> Answer:
         return _answer(name, value, reach, self.formats.decimals(kind, value), scale)
@@ -144,7 +145,7 @@ class _Working:
                     "effect",
                     effect.estimate,
                     in_words,
-                    self.formats.y.effect_decimals(effect),
+                    numbers.visible_decimals(effect.estimate, self.formats.y.effect_decimals(effect)),
                     effect.high - effect.low,
                 )
             ],
@@ -163,7 +164,9 @@ class _Working:
             spreads = self.printed("working", self.y.sd or 0), self.printed("working", self.x.sd or 0)
             from_r = _through(lambda r, sy, sx: r * sy / sx, self.printed("correlation", found.fit.r), *spreads)
             means = self.printed("model_y", self.y.mean), self.printed("model_x", self.x.mean)
-            from_means = _through(lambda b, y, x: y - b * x, _either(from_r, b1), *means)
+            from_means = _through(
+                lambda b, y, x: y - b * x, _either(from_r, b1, _through(lambda b: float(f"{b:.3g}"), from_r)), *means
+            )
             answers["slope_from_r"] = [
                 self.answer("slope", "slope", slope.estimate, from_r, slope.std_error),
                 self.answer("intercept", "intercept", found.coefficients[0].estimate, from_means, found.fit.sigma),
@@ -184,6 +187,7 @@ class _Working:
 
         def limits(low: float, high: float, own_variance: int) -> list[Answer]:
             margin = _through(lambda t, s, h: t * s * math.sqrt(own_variance + h), self.t_star, self.sigma, leverage)
+            margin = margin[0] * 0.999, margin[1] * 1.001  # Few students carry the root unrounded.
             return [
                 self.response("lower_limit", low, (fit[0] - margin[1], fit[1] - margin[0])),
                 self.response("upper_limit", high, (fit[0] + margin[0], fit[1] + margin[1])),

@@ -17,6 +17,8 @@ from slr_report.render.terms import Response, Term
 
 NO_VALUE = "–"
 LETTERS_ACROSS = 92
+# The kinds that follow the instructor's decimal places. Those that feed further working keep their own.
+RESULTS = ("estimate", "statistic", "intercept", "slope", "slope_limit", "fit_on_model_scale")
 
 
 class Formats:
@@ -43,7 +45,7 @@ class Formats:
             "estimate": lambda value: decimals_for(value, 3),
             "working": lambda value: decimals_for(value, 4),
             "statistic": lambda value: 2 if abs(value) < 1000 else decimals_for(value, 4),
-            "intercept": lambda value: y_places,
+            "intercept": lambda value: max(y_places, limit_places) if sample.predictor.levels else y_places,
             "slope": lambda value: max(decimals_for(value, 3), slope_places, limit_places),
             "slope_limit": lambda value: limit_places,
             "model_x": lambda value: x_places,
@@ -57,7 +59,7 @@ class Formats:
         }
 
     def decimals(self, kind: str, value: float) -> int:
-        places = self._rules[kind](value) if self.chosen is None else self.chosen
+        places = self.chosen if self.chosen is not None and kind in RESULTS else self._rules[kind](value)
         if kind == "correlation":
             return min(beside(abs(value), 1, max(places, 2)), 8) if abs(value) < 1 - 1e-12 else max(places, 2)
         if kind == "fit_on_model_scale" and not self.y.logged:

@@ -63,11 +63,16 @@ class Outline:
         self._tables += 1
         return self._names.setdefault(f"table-{id}", f"Table{numbers.NO_BREAK}{self._tables}")
 
+    def needs(self, *questions: str) -> bool:
+        """Whether to show output that only these questions use."""
+        chosen, skipped = self._teaching.questions, self._teaching.skip
+        return self.is_report or any(id not in skipped and (chosen is None or id in chosen) for id in questions)
+
     def add_question(self, id: str, points: float, own: bool = False) -> Question | None:
         """None if the instructor has left this question out."""
-        teaching = self._teaching
-        if not own and (id in teaching.skip or (teaching.questions is not None and id not in teaching.questions)):
+        if not own and not self.needs(id):
             return None
+        teaching = self._teaching
         self.questions.append(Question(id, len(self.questions) + 1, dict[str, float](teaching.points).get(id, points)))  # type: ignore[arg-type]
         return self.questions[-1]
 

@@ -68,6 +68,7 @@ def results_of(found: Findings) -> dict[str, Any]:
                 "source": source.name,
                 "sheet": source.part,
                 "checksum": source.checksum,
+                "response_mean": found.y.mean,
                 "decisions": [asdict(note) for note in sample.notes],
                 "row_sketch": sketch(sample),
             },

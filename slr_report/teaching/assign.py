@@ -7,10 +7,12 @@ from pathlib import Path
 
 from slr_report.config.settings import Config
 from slr_report.data.dataset import load_dataset
+from slr_report.data.readers.typed import checksum_of
 from slr_report.data.sample import draw_sample
-from slr_report.jobs.folder import Folder
+from slr_report.errors import ConfigError
+from slr_report.jobs.folder import Folder, digest
 from slr_report.jobs.names import csv_file, file_names
-from slr_report.jobs.runner import Job, Options, Outcome, Product, fingerprint, run_jobs
+from slr_report.jobs.runner import Job, Options, Outcome, Product, Run, fingerprint, run_jobs
 from slr_report.render.answers import Answer
 from slr_report.render.press import Press
 from slr_report.render.publishing import publish
@@ -22,27 +24,25 @@ STUDENTS, INSTRUCTOR = "students", "instructor"
 ANSWER_COLUMNS = ("id", "student", "file", "question", "topic", "quantity", "points", "answer", "low", "high")
 
 
-def assign(
-    config: Config, students: Sequence[Student], seed: str, inputs: Iterable[Path], options: Options
-) -> list[Outcome]:
+def assign(config: Config, students: Sequence[Student], seed: str, inputs: Iterable[Path], options: Options) -> Run:
     dataset = load_dataset(config)
     pool = make_pool(draw_sample(dataset, config), config)
+    draw = digest(ascii((seed, pool.size, checksum_of([pool.rows[name] for name in pool.rows.iloc[:, :2]]))).encode())
     common = fingerprint(config, dataset.source.checksum, seed, options.formats)
-    jobs = (
-        Job(
-            name,
-            student.name,
-            "assign",
-            common + repr(student),
-            partial(make_assignment, student, name, seed, pool, options.formats),
-        )
-        for name, student in zip(file_names([student.id for student in students]), students, strict=True)
-    )
     folder = Folder(options.out_dir, inputs)
     with folder.locked():
-        outcomes = run_jobs(jobs, len(students), folder, options)
-        folder.store("index", _marking_files(students, outcomes))
-    return outcomes
+        if folder.record("index").get("draw", draw) != draw and not options.force:
+            raise ConfigError(
+                f"{options.out_dir} holds samples from another seed, size or data set, and students may already have "
+                "them. Use the same ones or another folder, or pass --force to replace every sample and key."
+            )
+        names, jobs = file_names([student.id for student in students], folder.names_given()), []
+        for name, student in zip(names, students, strict=True):
+            make = partial(make_assignment, student, name, seed, pool, options.formats)
+            jobs.append(Job(name, student.id, student.name, "assign", common + repr(student), make))
+        run = run_jobs(jobs, len(jobs), folder, options)
+        folder.store("index", _marking_files(students, run.outcomes), draw=draw)
+    return run
 
 
 def make_assignment(student: Student, name: str, seed: str, pool: Pool, formats: Sequence[str]) -> Product:

@@ -41,6 +41,11 @@ def test_gates(passing, failing, reason):
     assert reason in words(bad).partition("Summary")[0]
 
 
+def test_a_date_far_in_the_future_does_not_make_old_data_fresh():
+    frame = line().assign(day=[*pd.date_range("2020-01-01", periods=59), pd.Timestamp("2200-01-01")])
+    assert not fit(frame, order="day", gates={"max_age_days": 3}).passed
+
+
 def test_significance_gate():
     assert [fit(line(slope), gates={"significant": True}).passed for slope in (2, 0)] == [True, False]
 

@@ -1,6 +1,7 @@
 import datetime as dt
 import json
 import sys
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -32,6 +33,10 @@ WRITERS = {
     "a.parquet": FRAME.to_parquet,
     "a.json": lambda path: FRAME.to_json(path, orient="records"),
     "columns.json": FRAME.to_json,
+    "split.json": lambda path: FRAME.to_json(path, orient="split"),
+    "nested.json": lambda path: Path(path).write_text(
+        json.dumps({"links": [{"to": 1}], "result": {"rows": FRAME.to_dict("records")}})
+    ),
     "a.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "a.csv.bz2": FRAME.to_csv,
     "a.dta": lambda path: pyreadstat.write_dta(FRAME, path),
@@ -110,3 +115,26 @@ def test_a_messy_sheet():
     analysis = fit("book.xlsx")
     assert (list(analysis.findings.sample.x), list(analysis.findings.sample.y)) == ([0, 1, 3, 4], [1.234, 2.5, 4, 9])
     assert "€" in words(analysis)
+
+
+def test_a_labelled_scale_is_a_numeric_response_without_its_refusals():
+    frame = FRAME.assign(y=[1.0, 2, 3, 2, 3, -9] * 2)
+    pyreadstat.write_sav(frame, "a.sav", variable_value_labels={"y": {1: "Bad", 2: "Fair", 3: "Good", -9: "Refused"}})
+    assert list(fit("a.sav").findings.sample.y) == [1, 2, 3, 2, 3] * 2
+
+
+def test_a_value_merged_over_rows_belongs_to_each():
+    pd.DataFrame({"y": [1, 2, 4, 3]}, pd.MultiIndex.from_product([[10, 20], [1, 2]], names=["x", "run"])).to_excel(
+        "a.xlsx"
+    )
+    assert list(fit("a.xlsx").findings.sample.x) == [10, 10, 20, 20]
+
+
+def test_a_frames_margins_are_asked_about():
+    with pytest.raises(DataError, match='row 13 has "Total"'):
+        fit(pd.concat([FRAME[["x", "y"]], FRAME[["x", "y"]].sum().to_frame("Total").T]))
+
+
+def test_daylight_saving_loses_no_hour():
+    times = pd.date_range("2024-11-03 03:00", periods=12, freq="30min", tz="UTC").tz_convert("America/New_York")
+    assert list(fit(FRAME.assign(x=times)).findings.sample.x * 48) == pytest.approx(range(12))

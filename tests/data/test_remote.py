@@ -20,7 +20,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         if "slow" in self.path:
             time.sleep(1)
         allowed = "private" not in self.path or self.headers["Authorization"]
-        self.send_response(200 if allowed and "absent" not in self.path else 404)
+        self.send_response(206 if "part" in self.path else 200 if allowed and "absent" not in self.path else 404)
         self.send_header("Content-Length", {"/cut.csv": len(body) + 9, "/huge.csv": 10**11}.get(self.path, len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -55,6 +55,7 @@ def test_a_url_is_read_and_its_secrets_are_not_printed(host, cli):
     ("path", "message"),
     [
         (f"absent.csv?key={SECRET}", "404"),
+        ("part.csv", "206"),
         ("slow.csv", "timed out"),
         ("cut.csv", "broke off|Incomplete"),
         ("huge.csv", "4 GB"),

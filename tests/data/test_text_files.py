@@ -70,6 +70,23 @@ FORMS = {
     + "North total,6.75,6495.75\n"
     + "".join(BODY[3:])
     + "South total,18,17070.75\nGrand total,24.75,23566.5\n",
+    "statistics by other names": CLEAN + "\nMean,4.125,3927.75\nSt. Dev.,2.1,2100\nN,6,6\n",
+    "a mean in another language": CLEAN + "Media,4.125,3927.75\n",
+    "a pivot table": HEADER
+    + "North,6.75,6495.75\n"
+    + "".join(BODY[:3])
+    + "South,18,17070.75\n"
+    + "".join(BODY[3:])
+    + "Grand Total,24.75,23566.5\n",
+    "group averages": HEADER + "".join(BODY[:3]) + "North average,2.25,2165.25\n" + "".join(BODY[3:]),
+    "numbered columns": HEADER + "(1),(2),(3)\n" + "".join(BODY),
+    "years below the header": HEADER + ",2023,2023\n" + "".join(BODY),
+    "units with digits": HEADER + ",$'000,PM2.5\n" + "".join(BODY),
+    "a note at the side": "name,x,y,,\n"
+    + "".join(
+        row.replace("\n", f",,{note}\n")
+        for row, note in zip(BODY, ["Average", 3927.75, "Grand total", "", "", ""], strict=True)
+    ),
     "repeated header": HEADER + "".join(BODY[:3]) + HEADER + "".join(BODY[3:]),
     "untidy names": table(header=("Name", " X ", "Y\u00a0")),
     "quoted after a space": table(", ", lambda value: f'"{value:,}"'),
@@ -95,7 +112,9 @@ def test_each_form_gives_the_same_rows(form, save):
     assert (list(sample.rows), sample.counts.read) == ([1, 2, 3, 4, 5, 6], 6)
 
 
-@pytest.mark.parametrize("last", ["Max,9,8000", "Average,9,8000", "Total Recall,9,8000", "Gus,24.75,8000"])
+@pytest.mark.parametrize(
+    "last", ["Max,9,8000", "Average,9,8000", "Total Recall,9,8000", "#7,9,8000", "Created,9,8000", "Min-3,9,8000"]
+)
 def test_an_observation_that_only_resembles_a_total_is_kept(last, save):
     assert fit(save("data.csv", CLEAN + last)).findings.sample.counts.used == 7
 
@@ -129,6 +148,13 @@ def test_missing_marks_are_counted(mark, place, save):
         ("x,y\n1,2,5\n2,3,5\n3,7,5\n4,8,5\n", "fields of row 1 do not match"),
         ("x z y\n10 1 1\n2 2\n300 3 4\n4 4 3\n", "fields of row 2 do not match"),
         (CLEAN.replace("Cy", '"Cy'), "quotation mark on line 4"),
+        (CLEAN.replace("Bo", '"').replace("Cy", '"'), "quotation mark on line 3"),
+        (CLEAN + "Total (all regions),26,25000\n", 'look like totals.*row 7 has "Total.*keep_totals'),
+        (CLEAN + "Sweden,24.75,4000\n", 'row 7 has "Sweden"'),
+        (CLEAN + "Total,24.75,23566.5\nTarget,30,25000\n", 'row 7 has "Target"'),
+        (CLEAN.replace("Cy", "#bad"), 'row 3 has "#bad"'),
+        ("x,y\nJan-01,1\nJan-04,3\nJan-07,2\n", "two ways"),
+        ("x,y\n24/01/01,1\n24/01/14,3\n24/01/27,2\n", "two ways"),
         ("", "is empty"),
         (HEADER, "no rows of data"),
         ("<!DOCTYPE html><p>Sign in", "web page"),
@@ -139,6 +165,39 @@ def test_missing_marks_are_counted(mark, place, save):
 def test_what_cannot_be_read_surely_is_refused(content, message, save):
     with pytest.raises(DataError, match=message):
         fit(save("data.csv", content))
+
+
+def test_a_doubling_series_has_no_total(save):
+    rows = "".join(f"{1000 / 2**step},{2.4 / 2**step + step % 2 / 1000},{'ok' * bool(step)}\n" for step in range(10))
+    assert fit(save("data.csv", "x,y,note\n" + rows)).findings.sample.counts.used == 10
+
+
+def test_a_filter_settles_a_suspect_row(save):
+    assert (
+        fit(
+            save("data.csv", CLEAN + "All stores,26,25000\n"), filter="name != 'All stores'"
+        ).findings.sample.counts.used
+        == 6
+    )
+
+
+def test_an_undeclared_missing_code_is_named_in_the_summary(save):
+    assert (
+        "−999 in y may be a code"
+        in fit(save("data.csv", "x,y\n1,1\n2,-999\n3,4\n4,2\n")).to_dict()["narrative"]["summary"]
+    )
+
+
+def test_a_far_date_in_another_column_stops_nothing(save):
+    assert words(
+        fit(
+            save(
+                "data.csv",
+                "x,y,end\n"
+                + "".join(f"{n},{n * n % 7},{'9999-12-31' if n % 2 else '2024-01-01'}\n" for n in range(12)),
+            )
+        )
+    )
 
 
 def test_a_bad_cell_in_a_row_that_the_filter_removes_stops_nothing(save):

@@ -49,8 +49,7 @@ def test_a_report_for_each_group_and_an_index(cli):
     page = Path("out/index.html").read_text(encoding="utf-8")
     assert all(part in page for part in ('href="North.html"', "<img"))
     assert all(
-        part in visible(page)
-        for part in ("20 rows have no value of site", "2 of 2 groups", "chance alone would make 0.10")
+        part in visible(page) for part in ("20 rows have no value of site", "2 of 2 groups", "expected to give 0.10")
     )
     assert "site == &#34;South&#34;" in Path("out/South.html").read_text(encoding="utf-8")
 
@@ -133,16 +132,45 @@ def test_each_group_is_compared_with_its_own_past(batch):
     frame = sites("a", "b")
     batch("--compare-to", "out")
     frame.assign(y=frame.y.mask(frame.site == "b", -frame.y)).to_csv("data.csv", index=False)
-    batch("--compare-to", "out")
-    assert [json.loads(Path(f"out/{name}.json").read_text())["change"]["status"] for name in "ab"] == [
-        "same_data",
-        "changed",
-    ]
+    for _ in range(2):  # A retry keeps what the first try found.
+        batch("--compare-to", "out")
+        assert [json.loads(Path(f"out/{name}.json").read_text())["change"]["status"] for name in "ab"] == [
+            "first_run",
+            "changed",
+        ]
+
+
+def test_a_dated_folder_is_compared_with_the_latest_that_has_results(cli):
+    frame = sites("a")
+    cli("batch", *PAIR[:-1], "past/2020-01-01", "--format", "json")
+    Path("past/2020-01-02").mkdir()
+    frame.assign(y=-frame.y).to_csv("data.csv", index=False)
+    cli("batch", *PAIR, "--compare-to", "past/{date}")
+    assert json.loads(Path("out/a.json").read_text())["change"]["sign_flipped"]
+
+
+@pytest.mark.parametrize(("gate", "after"), [("min_rows = 5", ["a"]), ("max_missing = 0.3", ["a", "b", ""])])
+def test_rows_in_no_report_can_fail_a_gate(gate, after, cli, save):
+    config = save("a.toml", f'data = "data.csv"\nresponse = "y"\npredictor = "x"\n[gates]\n{gate}')
+    codes = []
+    for names in (["a", "b"], after):
+        sites(*names)
+        codes.append(cli("batch", config, *PAIR[-4:], "--format", "json").exit_code)
+    assert codes == [0, 4]
+
+
+def test_a_group_keeps_its_name_when_a_rival_appears(batch):
+    sites("N")
+    batch()
+    sites("n", "N")
+    batch()
+    assert index()["N"]["file"] == "N.json"
+    assert index()["n"]["file"].startswith("n~")
 
 
 def test_names_are_safe_distinct_and_never_formulas(batch):
     values = ["North", "north", "../up", "a/b", "a b", "CON", "index", "北", "=1+1", "x" * 300, "x" * 301]
-    names = file_names(values)
+    names = file_names(values, {})
     assert len({name.lower() for name in names} - {"con", "index"}) == len(values)
     assert all(re.fullmatch(r"\w[\w~-]{0,80}", name, re.ASCII) for name in names)
     sites("=1+1", "North", "north")

@@ -53,6 +53,12 @@ def test_a_late_addition_changes_nobody_elses_sample(assign, save):
     assert assign("--roster", "class.txt", folder="other", seed=8)["Bo.csv"] != before["Bo.csv"]
 
 
+def test_samples_in_use_are_not_replaced_by_a_mistyped_seed(assign, cli):
+    before = assign("--count", 1)
+    assert cli("assign", example("statecrime", "toml"), "--count", 1, "--seed", 8, "--out-dir", "out").exit_code == 2
+    assert assign("--count", 1) == before != assign("--count", 1, "--force", seed=8)
+
+
 def test_awkward_names_give_safe_distinct_files_and_no_formulas(assign, save):
     names = ["José/../Núñez", "Ann", "Ann", "ANN", "李", "=1+1"]
     samples = assign("--roster", save("class.txt", "\n".join(names)))

@@ -99,6 +99,11 @@ def test_honest_working_from_the_worksheet_is_accepted_and_mistakes_are_not(seed
         assert not answers["r_squared"][0].low <= abs(r) <= answers["r_squared"][0].high
 
 
+def test_a_tiny_slopes_range_excludes_zero_whatever_the_decimals():
+    (answer,) = fit(line(-0.0004, noise=0.0001), teaching={"decimals": 2}).document.answers["slope"]
+    assert -0.00045 < answer.low < answer.high < -0.00035
+
+
 def test_the_teaching_table():
     teaching = {
         "course": "STAT 101",

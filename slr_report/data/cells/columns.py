@@ -11,13 +11,12 @@ from slr_report.config.writing import toml_key
 from slr_report.data.cells import text as cells_of
 from slr_report.data.cells.categories import MOST_RECODED, read_levels
 from slr_report.data.cells.dates import looks_like_dates, read_dates, strftime_format
-from slr_report.data.cells.numbers import looks_numeric, mean_what_they_say, read_numbers
+from slr_report.data.cells.numbers import NEAR_NUMBER, looks_numeric, mean_what_they_say, read_numbers
 from slr_report.data.cells.text import Context, Mask, TextCells, as_floats, blanked, is_marked, matches, trimmed
 from slr_report.data.column import Column, Fault, Kind, Spelling
 from slr_report.data.source import Note
+from slr_report.errors import quoted
 
-# A number with something attached, such as $5M, <0.5 or 12 kg.
-NEAR_NUMBER = r"(?i)^(?:[<>~≈≤≥=]+ ?|about |approx\.? |ca?\. )?[-+]?\p{Sc}?\d[\d.,]* ?[\pL°/²³%*+†]{0,12}$"
 ORDINAL = r"(?i)^\d+(?:st|nd|rd|th)$"
 
 
@@ -79,7 +78,10 @@ def _fault(name: str, cells: TextCells, where: Mask, problem: str, fix: str) -> 
     if not where.any():
         return ()
     text = pd.Series(cells.text.filter(pa.array(where)), dtype="str").set_axis(np.flatnonzero(where) + 1)
-    return (Fault(name, text, problem, fix),)
+    if text.index[-1] <= 3 < len(where) or (text.index[0] > len(where) / 2 and text.index[-1] > len(where) - 3):
+        edge = "units or headings, set skip_after_header" if text.index[-1] <= 3 else "notes, set skip_footer"
+        fix += f" If those rows are {edge} under [read]."
+    return (Fault(f"Column {quoted(name)}", text, problem, fix),)
 
 
 def _present(name: str, cells: TextCells, context: Context) -> tuple[pa.ChunkedArray, tuple[Note, ...], Spelling]:
@@ -142,6 +144,7 @@ def _dates(name: str, cells: TextCells, context: Context) -> Column:
     faults = _fault(name, cells, unreadable, "has cells that are not dates written like the rest", fix)
     if dates.ambiguous:
         fix = 'Say which comes first under [read]: date_order = "dmy" (day), "mdy" (month) or "ymd" (year).'
+        fix += " Dates with no year need one."
         faults += _fault(name, cells, values.notna().to_numpy(), "has dates that can be read in two ways", fix)
     elif dates.order:
         notes += (Note("date_order", values=(dates.order,), column=name),)

@@ -18,7 +18,7 @@ MONTHS = (
 ANY_MONTH = f"(?:{'|'.join(MONTHS)})"
 TIME = (
     r"(?:(?:t|,? +|,? at )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
+    r" ?(?:z|utc|[a-z]{1,3}t)?(?:(?P<zone_hours>[-+]\d\d?):?(?P<zone_minutes>\d\d)?)?)?"
 )
 # Each shape, and the orders in which its fields may be meant.
 SHAPES = {
@@ -26,14 +26,14 @@ SHAPES = {
     r"(?P<a>\d\d?)[-/](?P<b>\d\d?)[-/](?P<c>\d{4})": ("dmy", "mdy"),
     r"(?P<a>\d\d?)/(?P<b>\d\d?)/(?P<c>\d\d)": ("dmy", "mdy"),
     r"(?P<a>\d\d?)-(?P<b>\d\d?)-(?P<c>\d\d)": ("dmy", "mdy", "ymd"),
-    r"(?P<a>\d\d?)\. ?(?P<b>\d\d?)\. ?(?P<c>\d{4}|\d\d)": ("dmy",),
+    r"(?P<a>\d\d?)\. ?(?P<b>\d\d?)\. ?(?P<c>\d{4}|\d\d)": ("dmy", "mdy"),
     rf"(?P<a>\d\d?)\.?[-/ ]?(?P<b>{ANY_MONTH})\.?,?[-/ ]?(?P<c>\d{{4}}|\d\d)": ("dmy",),
     rf"(?P<a>{ANY_MONTH})\.?[-/ ](?P<b>\d\d?)(?:, ?|[-/ ])(?P<c>\d{{4}}|\d\d)": ("mdy",),
     rf"(?P<a>\d{{4}})[-/ ](?P<b>{ANY_MONTH})[-/ ](?P<c>\d\d?)": ("ymd",),
     r"(?P<a>(?:19|20)\d\d)(?P<b>[01]\d)(?P<c>[0-3]\d)": ("ymd",),
     rf"(?P<a>[12]\d{{3}})(?:[-/]|m| )(?P<b>\d\d|{ANY_MONTH})": ("ym",),
     rf"(?P<a>\d\d?[-/]|{ANY_MONTH}\.?,?[-/ ]?)(?P<b>[12]\d{{3}})": ("my",),
-    rf"(?P<a>{ANY_MONTH})-(?P<b>\d\d)": ("my",),
+    rf"(?P<a>{ANY_MONTH})[- ]'?(?P<b>\d\d)": ("my",),
     r"(?P<a>\d{4})[- ]?q(?P<b>[1-4])": ("yq",),
     r"q(?P<a>[1-4])[-/ ]?(?P<b>\d{4})": ("qy",),
     r"(?P<a>[12]\d{3})": ("y",),
@@ -63,7 +63,7 @@ def looks_like_dates(text: pa.Array) -> Mask:
 
 
 def read_dates(text: pa.Array, order: str | None) -> Dates:
-    simple = _simplified(text)
+    simple = _without_second_years(_simplified(text))
     pending = mask(pc.is_valid(simple))
     readings = {name: np.full((3, len(text)), np.nan) for name in ([order] if order else ["dmy", "mdy", "ymd"])}
     seconds, zones, undecided = np.zeros(len(text)), np.zeros(len(text)), False
@@ -73,8 +73,8 @@ def read_dates(text: pa.Array, order: str | None) -> Dates:
         pending = pending & ~here
         parts = pc.extract_regex(simple.filter(pa.array(here)), f"^{shape}{TIME}$")
         seconds[here], zones[here] = _clock(parts)
-        flexible = len(orders) > 1 or (order and shape.startswith(r"(?P<a>\d\d?)\. "))
-        undecided |= len(orders) > 1
+        flexible = len(orders) > 1
+        undecided |= flexible
         for name, fields in readings.items():
             if not flexible or name in orders or order:
                 fields[:, here] = _year_month_day(parts, name if flexible else orders[0])
@@ -84,8 +84,26 @@ def read_dates(text: pa.Array, order: str | None) -> Dates:
     best = max(dates, key=lambda name: np.count_nonzero(~np.isnat(dates[name])))
     read = np.count_nonzero(~np.isnat(dates[best]))
     rivals = (other for other in dates.values() if np.count_nonzero(~np.isnat(other)) == read)
-    ambiguous = any(not np.array_equal(other, dates[best], equal_nan=True) for other in rivals)
+    dotted = matches(simple, r"^\d\d?\.").any()  # By convention these are day first.
+    ambiguous = not dotted and any(not np.array_equal(other, dates[best], equal_nan=True) for other in rivals)
+    ambiguous |= not order and _year_may_be_the_day(readings[best][:, ~np.isnat(dates[best])], undecided)
     return Dates(dates[best], best if undecided else None, ambiguous, bool((readings[best][0] < 100).any()))
+
+
+def _year_may_be_the_day(fields: NDArray[np.float64], has_days: bool) -> bool:
+    """As in Jan-04 or 24/01/04, when the supposed year is all that changes from one row to the next."""
+    year, month, day = fields
+    if len(year) < 3 or year.max() > 31 or (has_days and set(day) <= {1, 30, 31}):
+        return False
+    return bool(((np.diff(month) == 0) & (np.diff(day) == 0) & (np.diff(year) != 0)).mean() > 0.5)
+
+
+def _without_second_years(text: pa.Array) -> pa.Array:
+    """Seasons and financial years, such as 2001-02 and 2002-03, count from their first year."""
+    parts = pc.extract_regex(text, r"^(?P<a>[12]\d{3})[-/–](?P<b>\d\d)$").drop_null()
+    if len(parts) < 3 or ((_field(parts, "a") + 1) % 100 != _field(parts, "b")).any():
+        return text
+    return replaced(text, r"^(\d{4})[-/–]\d\d$", r"\1")
 
 
 def strftime_format(text: pa.Array, values: NDArray[np.datetime64]) -> str | None:

@@ -17,7 +17,7 @@ from slr_report.data.cells.text import TextCells, strings
 from slr_report.data.limits import check_width
 from slr_report.data.readers import aligned
 from slr_report.data.readers.grid import Grid
-from slr_report.data.readers.header import ROWS_SEARCHED, Header, filled, find_header, is_wordy
+from slr_report.data.readers.header import ROWS_SEARCHED, VALUE, Header, filled, find_header, is_wordy
 from slr_report.data.readers.layout import table_from_grid
 from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table
@@ -80,14 +80,19 @@ def read_delimited(raw: bytes, request: Request) -> Table:
         raise DataError(f"{request.name} has a line of over 2 MB where its header should be. Is it a table?")
     body = pa.py_buffer(raw).slice(sum(len(line.encode()) for line in lines[: reading.lines_used]))
     notes = [Note("preamble", reading.skipped)] if reading.skipped else []
-    header, separator, scriptable = reading.header, reading.separator, True
+    header, separator = reading.header, reading.separator
+    # R and pandas each have their own way with a stray quote, or a line break in a heading.
+    start, edge = "".join(lines), re.escape(separator[0]) + r'\r\n"'
+    scriptable = not re.search(f'[^{edge}]"[^{edge}]', start) and not any(
+        line.count('"') % 2 for line in lines[: reading.lines_used]
+    )
     if _has_row_names(reading, lines, request):
         header = replace(header, names=("", *header.names))
         notes.append(Note("row_names"))
     if separator in aligned.FIELDS:
         heading = lines[reading.lines_used - 1] if header.index >= 0 else ""
-        text, scriptable = aligned.with_tabs(body.to_pybytes().decode(), heading, len(header.names), separator)
-        body = pa.py_buffer(text.encode())
+        text, simple = aligned.with_tabs(body.to_pybytes().decode(), heading, len(header.names), separator)
+        body, scriptable = pa.py_buffer(text.encode()), scriptable and simple
     grid = _grid(
         body, "\t" if separator in aligned.FIELDS else separator, len(header.names), reading, request.name, b'"' in raw
     )
@@ -143,13 +148,13 @@ def _has_row_names(reading: Reading, lines: list[str], request: Request) -> bool
     first = [row[0].strip() for row in rows]
     if len(set(first)) < len(first):
         return False
-    if lines[reading.lines_used].lstrip().startswith('"') or not any(
-        re.fullmatch(r"[-+\d.,]+", name) for name in first
-    ):
+    line = lines[reading.lines_used].strip()
+    quoted_as_r_does = line.startswith('"') and line.count('"') < 2 * (width + 1)
+    if quoted_as_r_does or not any(re.fullmatch(r"[-+\d.,]+", name) for name in first):
         return True
-    # Counting numbers, unless an unquoted decimal comma could have made the extra field.
-    counting = first in ([str(count + start) for count in range(len(first))] for start in (0, 1))
-    return counting and (reading.separator != "," or any("." in cell for row in rows for cell in row))
+    # Counting numbers in any order, unless an unquoted decimal comma could have made the extra field.
+    counting = set(first) <= {str(count) for count in range(len(reading.rows) + 1)}
+    return counting and (reading.separator != "," or '"' in line or any("." in cell for row in rows for cell in row))
 
 
 def _grid(body: pa.Buffer, separator: str, width: int, reading: Reading, name: str, has_quotes: bool) -> Grid:
@@ -221,10 +226,19 @@ def _refuse_open_quote(body: pa.Buffer, records: int, separator: str, lines_befo
     reader = csv.reader(io.StringIO(body.to_pybytes().decode(), newline=""), delimiter=separator, strict=True)
     sound_lines = 0
     try:
-        for _ in reader:
+        for row in reader:
+            if any(_holds_rows(cell, separator, len(row)) for cell in row):
+                raise csv.Error
             sound_lines = reader.line_num
     except csv.Error:
         raise DataError(
             f"{name}: a quotation mark on line {lines_before + sound_lines + 1} is not closed properly, which would "
             'hide the rows below it. Close it, or double a quote ("") that is part of a value.'
         ) from None
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Whether a quoted value is really whole rows, caught between two stray quotes such as ditto marks."""
+    breaks = cell.count("\n")
+    whole = breaks > 0 and cell.count(separator) == breaks * (width - 1) > 0
+    return whole and any(VALUE.fullmatch(piece.strip()) for piece in re.split(rf"\n|{re.escape(separator)}", cell))

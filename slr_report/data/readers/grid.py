@@ -12,6 +12,16 @@ Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
+class Places:
+    """Which columns to look at when deciding what a row is."""
+
+    examined: list[int]
+    valued: list[int]  # Those that hold numbers or dates.
+    checked: list[int]  # The first of them that the report needs: as a rule, x and y.
+    labels: list[int]  # Those where a row's label could stand, which leaves out notes at the side.
+
+
+@dataclass(frozen=True)
 class Grid:
     columns: list[TextCells]
     lines_before: int

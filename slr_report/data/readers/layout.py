@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from slr_report.data.cells.dates import looks_like_dates
-from slr_report.data.cells.numbers import looks_numeric
-from slr_report.data.cells.text import MISSING_MARKS, Mask, TextCells, matches, strings, trimmed
+from slr_report.data.cells.numbers import NEAR_NUMBER, looks_numeric
+from slr_report.data.cells.text import MISSING_MARKS, Mask, is_marked, matches, strings, trimmed
 from slr_report.data.names import folded
-from slr_report.data.readers.grid import Grid, Rows
+from slr_report.data.readers.grid import Grid, Places, Rows
 from slr_report.data.readers.header import VALUE, Header, filled
-from slr_report.data.readers.totals import find_totals
+from slr_report.data.readers.totals import Totals
 from slr_report.data.source import TIDY, Layout, Note, Source
 from slr_report.data.table import Request, Table
 from slr_report.errors import DataError, listed, quoted
@@ -24,29 +23,33 @@ FOOTNOTE = re.compile(
     r"(?i)[#*†‡©]|(?:notes?|sources?|footnotes?|legend|quelle|fuente|copyright|exported|generated|downloaded|printed"
     r"|created|prepared|last updated|end of|page \d)\b|\(?\d+ (?:rows?|records?)\b|[^,]*:$"
 )
+NOT_A_UNIT = rf"{NEAR_NUMBER}|^[1-9]\d?\d?(?:[ .(-]|$)"
 TYPE_NAMES = re.compile(r"(?i)<\w+>|int(eger)?|float|double|numeric|number|real|str(ing)?|text|date|units?|[-=_ ]+")
 
 
 def table_from_grid(grid: Grid, header: Header, request: Request, source: Source) -> Table:
     everything = np.arange(len(grid))
     rows = _without(everything, grid.where(dict.fromkeys(range(len(grid.columns)), ""), everything))
-    wanted = [place for place, name in enumerate(header.names) if folded(name) in set(map(folded, request.wanted))]
-    examined = sorted({*range(min(len(grid.columns), COLUMNS_EXAMINED)), *wanted})
     repeats = grid.where({place: name for place, name in enumerate(header.names) if name}, rows)
     rows = _without(rows, repeats)
-    valued = [place for place in examined if _holds_values(grid.take(place, rows[:EDGE]))]
-    notes = [Note("repeated_header", len(repeats))] if len(repeats) else []
-
-    units = _unit_rows(grid.read(valued, rows[:3]) if valued else [], request.settings.skip_after_header)
+    places = _places(grid, rows, header, request)
+    valued, settings = places.valued, request.settings
+    units = _unit_rows(grid, rows[:3], places) if settings.skip_after_header is None else settings.skip_after_header
     unit_cells = grid.read(valued, rows[:units]) if valued else []
     rows = rows[units:]
-    footer = request.settings.skip_footer
-    footer = _footer_rows(grid, rows, examined, valued) if footer is None else min(footer, len(rows))
+    footer = _footer_rows(grid, rows, places) if settings.skip_footer is None else min(settings.skip_footer, len(rows))
     rows = rows[: len(rows) - footer]
-    totals = {} if request.settings.keep_totals else find_totals(grid, rows, examined, valued, wanted)
+    search = Totals(grid, rows[:0] if settings.keep_totals else rows, places)
+    totals = {int(rows[row]): label for row, label in sorted(search.found.items())}
+    suspects = {int(rows[row]): label for row, label in sorted(search.suspects.items())}
     rows = _without(rows, np.array(list(totals), dtype=np.intp))
-    counted = (("unit_rows", units, ()), ("footer", footer, ()), ("totals", len(totals), tuple(totals.values())[:3]))
-    notes += [Note(kind, count, tuple(filter(None, values))) for kind, count, values in counted if count]
+    counted = (
+        ("repeated_header", len(repeats), ()),
+        ("unit_rows", units, ()),
+        ("footer", footer, ()),
+        ("totals", len(totals), tuple(totals.values())[:3]),
+    )
+    notes = [Note(kind, count, tuple(filter(None, values))) for kind, count, values in counted if count]
     if not len(rows):
         raise DataError(f"{request.name} has no rows of data below its header. Check that the export finished.")
     if source.format == "text":
@@ -70,6 +73,7 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
         len(rows),
         lambda place: grid.take(kept[place], rows),
         kept,
+        suspects={int(np.searchsorted(rows, row)) + 1: label for row, label in suspects.items()},
         units={
             names[place]: cell.strip("()[] ")
             for row in reversed(unit_cells)
@@ -83,10 +87,19 @@ def _without(rows: Rows, unwanted: Rows) -> Rows:
     return np.delete(rows, np.searchsorted(rows, unwanted)) if len(unwanted) else rows
 
 
-def _holds_values(cells: TextCells) -> bool:
-    text = trimmed(cells.text).combine_chunks()
-    text = text.filter(pc.invert(pc.is_in(pc.utf8_lower(text), strings(MISSING_MARKS))))
-    return len(text) > 0 and bool(_are_values(text).mean() >= 0.5)
+def _places(grid: Grid, rows: Rows, header: Header, request: Request) -> Places:
+    names = list(map(folded, header.names))
+    wanted = [names.index(name) for name in map(folded, request.wanted) if name in names]
+    examined = sorted({*range(min(len(grid.columns), COLUMNS_EXAMINED)), *wanted})
+    valued, filled_in = [], []
+    for place in examined:
+        text = trimmed(grid.take(place, rows[:EDGE]).text).combine_chunks()
+        text = text.filter(pa.array(~is_marked(text, MISSING_MARKS)))
+        filled_in += [place] * (2 * len(text) >= len(rows[:EDGE]))
+        valued += [place] * bool(len(text) and place in (*wanted, *filled_in) and _are_values(text).mean() >= 0.5)
+    checked = [place for place in wanted if place in valued][:2] or valued[:2]
+    labels = [place for place in examined if place in filled_in or place <= max(checked, default=0)]
+    return Places(examined, valued, checked, labels)
 
 
 def _are_values(text: pa.Array) -> Mask:
@@ -94,33 +107,47 @@ def _are_values(text: pa.Array) -> Mask:
     return numeric if numeric.all() else numeric | looks_like_dates(text)
 
 
-def _unit_rows(rows: list[list[str]], declared: int | None) -> int:
+def _unit_rows(grid: Grid, rows: Rows, places: Places) -> int:
     """How many rows below the header have words, and no values, in the columns that hold values."""
-    if declared is not None:
-        return declared
-    for count, row in enumerate(rows):
-        words = [cell for cell in filled(row) if cell.lower() not in MISSING_MARKS or cell.startswith("--")]
-        with_numbers = (re.search(r"(?<![\w^/(\[-])(?!10+s?\b|000)\d", cell) or VALUE.fullmatch(cell) for cell in words)
-        if not words or any(with_numbers):
+    for count, row in enumerate(grid.read(places.examined, rows)):
+        cells = [cell for place, cell in zip(places.examined, row, strict=True) if place in places.valued and cell]
+        words = [cell for cell in cells if cell.lower() not in MISSING_MARKS or cell.startswith("--")]
+        numbering = [str(number) for number in range(1, len(row) + 1)]
+        has_names = 0 not in places.valued and not row[0]
+        if [f"({number})" for number in numbering] == row or (numbering == row and 0 not in places.valued):
+            continue  # Official tables number their columns.
+        if (
+            has_names
+            and len(cells) > 1
+            and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+            and _only_years_here(grid, rows, places)
+        ):
+            continue
+        if not words or _are_values(strings(words)).any() or matches(strings(words), NOT_A_UNIT).any():
             return count
     return 0
 
 
-def _footer_rows(grid: Grid, rows: Rows, examined: list[int], valued: list[int]) -> int:
-    """How many rows at the end are remarks. A row with values in it is never one."""
+def _only_years_here(grid: Grid, rows: Rows, places: Places) -> bool:
+    """Whether the next row has a name and no years, so that this one is the header's second line."""
+    below = grid.read([0, *places.valued], rows[-1:])[0]
+    return bool(below[0]) and not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[1:])
+
+
+def _footer_rows(grid: Grid, rows: Rows, places: Places) -> int:
+    """How many rows at the end are remarks. A row with a value for both x and y is never one."""
     last = rows[-EDGE:]
-    table = grid.read(examined, last)
-    for count, row in enumerate(reversed(table)):
+    for count, row in enumerate(reversed(grid.read(places.examined, last))):
         cells = filled(row)
-        in_value_columns = strings(cell for place, cell in zip(examined, row, strict=True) if place in valued)
-        values = int(_are_values(in_value_columns).sum())
+        by_place = dict(zip(places.examined, row, strict=True))
+        if not cells or _are_values(strings(by_place[place] for place in places.checked)).all():
+            return count
+        marked = cells[0].lower() in MISSING_MARKS
+        if FOOTNOTE.match(cells[0]) and not marked and not VALUE.fullmatch(cells[0]):
+            continue
         set_apart = last[-count - 1] - last[0] > len(last) - count - 1 and last[-1] - last[0] < 1.5 * len(last)
-        if cells and FOOTNOTE.match(cells[0]) and cells[0].lower() not in MISSING_MARKS:
-            remark = values < max(2, len(valued)) and not VALUE.fullmatch(cells[0])
-        else:
-            alone = len(cells) == 1 and row[0] == cells[0] and cells[0].lower() not in MISSING_MARKS
-            remark = not values and bool(cells) and (set_apart or (alone and (0 in valued or len(cells[0]) > 30)))
-        if not remark:
+        alone = len(cells) == 1 and row[0] == cells[0] and not marked and (0 in places.valued or len(cells[0]) > 30)
+        if _are_values(strings(by_place[place] for place in places.valued)).any() or not (set_apart or alone):
             return count
     return 0
 

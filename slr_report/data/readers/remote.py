@@ -43,6 +43,8 @@ def download(url: str, timeout: float) -> bytes:
     deadline, content = time.monotonic() + timeout, bytearray()
     try:
         with urllib.request.urlopen(request, timeout=timeout) as response:
+            if response.status != 200:
+                raise HTTPException(f"the server answered {response.status}, which is not the whole file")
             promised = int(response.headers.get("Content-Length") or 0)
             check_size(promised, name)
             while chunk := response.read1(1 << 20):
@@ -53,7 +55,7 @@ def download(url: str, timeout: float) -> bytes:
     except (OSError, HTTPException, ValueError) as error:
         reason = _without(_secrets(url), str(error))
         raise DataError(
-            f"Cannot download {name}: {reason}. Check the address, or raise timeout under [read]."
+            f"Cannot download {name}: {reason}. Check the address and the server; timeout under [read] sets the wait."
         ) from None
     if len(content) < promised:
         raise DataError(f"The download of {name} broke off after {len(content):,} of {promised:,} bytes. Try again.")

@@ -1,157 +1,197 @@
 """Rows that sum up other rows, and so are not observations.
 
-A label alone is weak evidence, since Total is a company and Max is a person. Most rows must also
-do the arithmetic that they claim.
+A label alone is weak evidence, since Total is a company and Max is a person. A row that also does
+the arithmetic is left out; one that only looks the part is a suspect, which the user must settle.
 """
 
 import re
-from collections.abc import Callable
 from functools import cache
-from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from slr_report.config.settings import Read
-from slr_report.data.cells.numbers import read_numbers
-from slr_report.data.cells.text import (
-    MISSING_MARKS,
-    Context,
-    as_floats,
-    blanked,
-    distinct,
-    is_marked,
-    matches,
-    octets,
-    trimmed,
+from slr_report.data.cells.text import matches, octets, trimmed
+from slr_report.data.readers.arithmetic import (
+    Floats,
+    hidden_subtotals,
+    is_rounded,
+    is_sum,
+    is_sum_of_many,
+    rough_numbers,
 )
-from slr_report.data.readers.grid import Grid, Rows
+from slr_report.data.readers.grid import Grid, Places, Rows
 
-Floats = NDArray[np.float64]
-TOTAL = r"(?:grand |sub-? ?|overall )?(?:total[set]?|totaal|totaux|gesamt\w*|summe|somme|suma?)|合计|合計|итого"
-SUMMARY = re.compile(
-    rf"(?i)(?:.{{0,60}}\W)?(?:{TOTAL}|averages?|avg|mean|median|overall|all|min(?:imum)?|max(?:imum)?|count|sd|std|stdev"
-    r"|standard deviation|mittelwert|durchschnitt|moyenne)(?:\W.*)?"
+SUM_WORDS = r"total[set]?|totaal|totaux|gesamt\w*|summe|somme|suma?|合计|合計|итого"
+TOTAL = rf"(?:grand |sub-? ?|overall |zwischen|ins)?(?:{SUM_WORDS})"
+AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|ø"
+STATISTIC = (
+    r"median|min(?:imum)?|max(?:imum)?|count|n|s\.?d|se|sem|st(?:d|andard)?\.? ?(?:dev|err)?\w*|var(?:iance)?|range"
 )
-STATISTICS: tuple[Callable[[Floats], float], ...] = (np.mean, np.median, np.min, np.max, len, lambda v: v.std(ddof=1))
-MOST_SUMMARY_ROWS = 10
-LABEL_COLUMNS = 3
+BARE_TOTAL = re.compile(rf"(?i)\W*(?:{TOTAL})\W*")
+BARE_SUMMARY = re.compile(rf"(?i)\W*(?:{TOTAL}|{AVERAGE}|{STATISTIC}|all|overall)\W*")
+SUMMING = re.compile(rf"(?i)(?:.{{0,60}}\W)?(?:{TOTAL}|{AVERAGE}|all|overall)(?:\W.*)?")
+MOST_SUMMARY_ROWS = 12
+MOST_ROWS_WITH_HIDDEN_SUBTOTALS = 50_000
 
 
-def find_totals(grid: Grid, rows: Rows, examined: list[int], valued: list[int], wanted: list[int]) -> dict[int, str]:
-    """Each totals row's place in the grid, and its label. The lists are places of columns."""
-    if len(rows) < 4 or not valued:
-        return {}
-    search = _Search(grid, rows, examined, valued, [place for place in wanted if place in valued] or valued[:2])
-    search.find_subtotals()
-    search.find_at_ends()
-    return {int(rows[row]): label for row, label in sorted(search.found.items())}
+class Totals:
+    """`found` and `suspects` map a row's place among `rows` to its label."""
 
-
-class _Search:
-    def __init__(self, grid: Grid, rows: Rows, examined: list[int], valued: list[int], checked: list[int]) -> None:
-        self.grid, self.rows, self.examined, self.valued, self.checked = grid, rows, examined, valued, checked
-        self.numbers = cache(lambda place: _numbers(grid.take(place, rows).text))
+    def __init__(self, grid: Grid, rows: Rows, places: Places) -> None:
+        self.grid, self.rows, self.places, self.checked = grid, rows, places, places.checked
+        self.numbers = cache(lambda place: rough_numbers(grid.take(place, rows).text))
         self.found: dict[int, str] = {}
+        self.suspects: dict[int, str] = {}
+        if len(rows) >= 4 and places.checked:
+            self._find_subtotals()
+            self._find_closing_rows()
+            self._judge(0, np.arange(1, len(rows)))
+            self._find_commented_rows()
+        self.suspects = {row: label for row, label in self.suspects.items() if row not in self.found}
 
-    def find_subtotals(self) -> None:
-        """Anywhere in the table: "Subtotal", or a "North total" that sums the rows above or below it."""
-        labels: dict[int, tuple[int, str]] = {}
-        for place in self.examined[:LABEL_COLUMNS]:
+    def _find_subtotals(self) -> None:
+        """Anywhere in the table: a "North total" or "North average" of the rows above or below it."""
+        labels: dict[int, str] = {}
+        for place in self.places.labels[:3]:
             text = self.grid.take(place, self.rows).text
             if _may_mention_totals(text):
-                hits = np.flatnonzero(matches(text, rf"(?i)(?:^|\PL)(?:{TOTAL})(?:\PL|$)"))
-                words = trimmed(text.take(hits)).to_pylist()
-                labels |= {int(row): (place, word) for row, word in zip(hits, words, strict=True)}
+                hits = np.flatnonzero(matches(text, rf"(?i)(?:^|\PL)(?:{TOTAL}|average|mean)(?:\PL|$)"))
+                labels |= dict(zip(hits.tolist(), trimmed(text.take(hits)).to_pylist(), strict=True))
         marks = [-1, *sorted(labels), len(self.rows)]
         for previous, row, following in zip(marks, marks[1:], marks[2:], strict=False):
-            place, label = labels[row]
-            runs = (slice(previous + 1, row), slice(row + 1, following))
-            sums = (_is_sum(self.numbers(at)[run], self.numbers(at)[row]) for at in self.checked for run in runs)
-            if place in self.valued or re.search(r"(?i)\b(sub-? ?|grand )total", label) or any(sums):
-                self.found[row] = label
+            averages = not re.search(rf"(?i){TOTAL}", labels[row])
+            for run in (slice(previous + 1, row), slice(row + 1, following)):
+                columns = [(self.numbers(place)[run], self.numbers(place)[row]) for place in self.checked]
+                if averages:
+                    # Average is also a rating, and small whole numbers often equal a mean by chance.
+                    done = labels[row].lower() not in ("average", "mean") and all(
+                        is_rounded(np.mean, *pair) for pair in columns
+                    )
+                else:
+                    done = any(is_sum_of_many(*pair) for pair in columns) or all(is_sum(*pair) for pair in columns)
+                self.found |= {row: labels[row]} if done else {}
+            if re.fullmatch(r"(?i)\W*sub-? ?totals?\W*", labels[row]):
+                self.suspects[row] = labels[row]
 
-    def find_at_ends(self) -> None:
-        """In the first row, and in the run of labelled rows at the end, such as Total, Mean and Max."""
-        last = range(len(self.rows) - 1, max(0, len(self.rows) - 1 - MOST_SUMMARY_ROWS), -1)
-        block = list(takewhile(self._summary_label, last))
-        for row in (*block, 0):
-            if (label := self._summary_label(row)) and self._does_as_labelled(row, *label, block):
-                self.found[row] = label[1]
-        for row in (len(self.rows) - 1 - len(block), 0):
-            if row not in self.found and self._is_bare_sum(row):
-                self.found[row] = next(filter(None, self._words(row)), "")
+    def _find_closing_rows(self) -> None:
+        """The table ends at the first of its last rows that sums up all those above."""
+        last = range(max(3, len(self.rows) - MOST_SUMMARY_ROWS), len(self.rows))
+        for row in last:
+            if row in self.found and row < len(self.rows) - 1 and not BARE_SUMMARY.fullmatch(self.found[row]):
+                continue  # The first group's subtotal also sums all the rows above it.
+            near_end = row >= len(self.rows) - 3 or self._label(row)
+            if near_end and self._judge(row, np.arange(row)):
+                for below in range(row + 1, len(self.rows)):
+                    label = self._label(below)
+                    is_summary = label or self._is_mean(below, np.arange(row), strictly=False)
+                    (self.found if is_summary else self.suspects)[below] = label or self._name(below)
+                return
 
-    def _cells(self, row: int) -> dict[int, str]:
-        return {place: self.grid.columns[place].text[self.rows[row]].as_py().strip() for place in self.examined}
-
-    def _words(self, row: int) -> list[str]:
-        return [cell for place, cell in self._cells(row).items() if place not in self.valued]
-
-    def _summary_label(self, row: int) -> tuple[int, str] | None:
-        return next(((place, cell) for place, cell in self._cells(row).items() if SUMMARY.fullmatch(cell)), None)
-
-    def _others(self, place: int, left_out: list[int]) -> Floats:
-        values = np.delete(self.numbers(place), [*self.found, *left_out])
-        return values[np.isfinite(values)]
-
-    def _does_as_labelled(self, row: int, place: int, label: str, block: list[int]) -> bool:
-        if place in self.valued:
+    def _judge(self, row: int, others: Rows) -> bool:
+        """Decide about one row at an end of the table. True if it sums up the others."""
+        label = self._label(row)
+        if not label and not self._stands_out(row):
+            return False
+        others = others[~np.isin(others, list(self.found))]
+        sums = [
+            place for place in self.checked if is_sum_of_many(self.numbers(place)[others], self.numbers(place)[row])
+        ]
+        if label or sums:
+            rest = (place for place in self.places.valued[:8] if place not in self.checked)
+            sums += [place for place in rest if is_sum_of_many(self.numbers(place)[others], self.numbers(place)[row])]
+        unnamed = not self._name(row) and bool(self._name(row - 1 if row else 1))
+        signs = len(sums) + bool(label) + unnamed if sums and (label or len(others) > 3) else 0
+        if signs > 1 or self._is_mean(row, others, strictly=not label) or self._has_hidden_subtotals(row, others):
+            self.found[row] = label or self._name(row)
             return True
-        if len(self.grid.where({place: label}, self.rows)) > 1:
-            return False  # A category, such as a rating of Average.
-        columns = [(self._others(at, [*block, row]), self.numbers(at)[row]) for at in self.checked]
-        # A total of rates sums nothing. A company called Total would have its other details filled in.
-        if row and re.fullmatch(rf"(?i)\W*(?:{TOTAL})\W*", label) and sum(map(bool, self._words(row))) == 1:
-            return True
-        return any(_is_sum(*column) for column in columns) or any(
-            all(_is_rounded(statistic, *column) for column in columns) for statistic in STATISTICS
+        if row in self.found:
+            return False
+        if label and any(
+            np.isnan(self.numbers(place)[row]) and self._cell(row, place) == label for place in self.checked
+        ):
+            self.found[row] = label  # It stands in x or y itself, so the row cannot be an observation.
+        elif label and BARE_TOTAL.fullmatch(label) and row == len(self.rows) - 1 and self._is_otherwise_bare(row):
+            self.found[row] = label  # A total of rates sums nothing.
+        elif (signs and len(others) > 5) or (label and SUMMING.fullmatch(label) and self._could_sum_up(row, others)):
+            self.suspects[row] = label or self._name(row)
+        return False
+
+    def _find_commented_rows(self) -> None:
+        text = self.grid.take(0, self.rows).text
+        if 0 not in self.checked and any(ord("#") in part for part in octets(text)):
+            hits = np.flatnonzero(matches(text, r"^#[^\dA-Z]"))
+            self.suspects |= (
+                {row: self._cell(row, 0) for row in hits.tolist()} if len(hits) < len(self.rows) / 4 else {}
+            )
+
+    def _cell(self, row: int, place: int) -> str:
+        return self.grid.columns[place].text[self.rows[row]].as_py().strip()
+
+    def _name(self, row: int) -> str:
+        return next(
+            filter(None, (self._cell(row, place) for place in self.places.labels if place not in self.checked)), ""
         )
 
-    def _is_bare_sum(self, row: int) -> bool:
-        """Under any label or none, as "United States" or a lone =SUM() has. Two signs rule out chance."""
-        nearby = self.rows[sorted({row, *range(1, min(len(self.rows) - MOST_SUMMARY_ROWS, 30))})]
-        glance = (np.nan_to_num(_numbers(self.grid.take(at, nearby).text)) for at in self.checked)
-        if len(self.rows) < 5 or not any(abs(few[0 if row == 0 else -1]) >= 0.49 * abs(few.sum()) for few in glance):
-            return False
+    def _label(self, row: int) -> str:
+        """A word such as Total, unless it recurs as a category does."""
+        for place in self.places.labels:
+            cell = self._cell(row, place)
+            fits = BARE_SUMMARY.fullmatch(cell) or (SUMMING.fullmatch(cell) and not re.search(r"-\d", cell))
+            if fits and (row in self.found or len(self.grid.where({place: cell}, self.rows)) == 1):
+                return cell
+        return ""
 
-        def sums(places: list[int]) -> int:
-            return sum(_is_sum(self._others(at, [row]), self.numbers(at)[row]) for at in places)
+    def _stands_out(self, row: int) -> bool:
+        """A glance at a few rows, which spares parsing whole columns of an ordinary file."""
+        if len(self.rows) < 1000:
+            return True
+        few = [
+            rough_numbers(self.grid.take(place, self.rows[sorted({row, *range(1, 200)})]).text)
+            for place in self.checked
+        ]
+        return any(abs(values[0 if row == 0 else -1]) > 0.4 * abs(np.nansum(values)) for values in few)
 
-        if not (signs := sums(self.checked)):
+    def _is_mean(self, row: int, others: Rows, strictly: bool) -> bool:
+        """Strictly, for a row with no label, it must be the last and be too precise to be chance."""
+        columns = [(self.numbers(place)[others], self.numbers(place)[row]) for place in self.checked]
+        if not all(is_rounded(np.mean, *pair) for pair in columns):
             return False
-        signs += not all(self._cells(row).values()) and all(self._cells(row - 1 if row else 1).values())
-        return signs > 1 or sums([at for at in self.valued if at not in self.checked]) > 0
+        precise = (
+            claimed % 1 and claimed not in values and abs(np.nanmean(values) - claimed) < np.nanstd(values) / 1000
+            for values, claimed in columns
+        )
+        return not strictly or (len(columns) > 1 and row == len(self.rows) - 1 and len(others) > 5 and all(precise))
+
+    def _has_hidden_subtotals(self, row: int, others: Rows) -> bool:
+        """A pivot table's rows add up to twice its total."""
+        summed = [place for place in self.checked if is_sum(self.numbers(place)[others], 2 * self.numbers(place)[row])]
+        if len(summed) < (1 if self._label(row) else 2) or not 4 < len(others) < MOST_ROWS_WITH_HIDDEN_SUBTOTALS:
+            return False
+        values = np.nan_to_num(np.column_stack([self.numbers(place) for place in summed]))
+        hidden = others[hidden_subtotals(values[others], values[row])]
+        self.found |= {subtotal: self._name(subtotal) for subtotal in hidden.tolist()}
+        return len(hidden) > 0
+
+    def _is_otherwise_bare(self, row: int) -> bool:
+        """A company called Total would have its other details filled in, and an eclipse its kind repeated."""
+        words = [place for place in self.places.labels if place not in self.places.valued and self._cell(row, place)]
+        if len(words) != 1:
+            return not words
+        earlier = self.grid.take(words[0], self.rows[:1000]).text.to_pylist()
+        return words[0] <= min(self.checked) and len(set(earlier)) > len(earlier) / 2
+
+    def _could_sum_up(self, row: int, others: Rows) -> bool:
+        """Far larger than the rest, or near their middle."""
+        columns: list[tuple[Floats, float]] = [
+            (self.numbers(place)[others], self.numbers(place)[row]) for place in self.checked
+        ]
+        columns = [(values[~np.isnan(values)], claimed) for values, claimed in columns if np.isfinite(values).any()]
+        large = any(abs(claimed) > 1.3 * np.abs(values).max() for values, claimed in columns)
+        return large or any(abs(claimed - values.mean()) < values.std() / 2 for values, claimed in columns)
 
 
 def _may_mention_totals(text: pa.ChunkedArray) -> bool:
     lettered = (found.tobytes().lower() for found in octets(text) if found.max() > ord("E"))
-    return any(word in found for found in lettered for word in (b"tota", b"sum", b"gesamt", b"somme"))
-
-
-def _numbers(text: pa.ChunkedArray) -> Floats:
-    if (values := as_floats(text)) is None:
-        text = trimmed(text)
-        values = as_floats(blanked(text, is_marked(text, MISSING_MARKS)))
-    if values is None:
-        written, which = distinct(text)
-        values = read_numbers(written, Context(Read(), None, list, list)).values[which]
-    return np.where(np.abs(values) < 1e100, values, np.nan)
-
-
-def _is_sum(values: Floats, claimed: float) -> bool:
-    """The allowance covers a total taken before its parts were rounded."""
-    if np.count_nonzero(np.nan_to_num(values)) < 2:
-        return False
-    return bool(abs(np.nansum(values) - claimed) <= 2e-3 * abs(claimed) and claimed not in values)
-
-
-def _is_rounded(statistic: Callable[[Floats], float], values: Floats, claimed: float) -> bool:
-    if len(values) < 2:
-        return False
-    exact = float(statistic(values))
     return any(
-        round(claimed, places) == claimed and abs(exact - claimed) <= 0.501 * 10.0**-places + 1e-12 * abs(exact)
-        for places in range(20)
+        word in found for found in lettered for word in (b"tota", b"sum", b"gesamt", b"somme", b"average", b"mean")
     )

@@ -1,10 +1,10 @@
-"""Formats that know their columns' names and types: DataFrames, Parquet, JSON, Stata, SPSS, SAS and R."""
+"""Formats that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
 
 import hashlib
 import io
 import json
-import warnings
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,19 +13,13 @@ import pandas as pd
 from slr_report.data.limits import check_unpacked, check_width
 from slr_report.data.names import folded, tidied
 from slr_report.data.readers.delimited import utf8
-from slr_report.data.source import Source
-from slr_report.data.table import Request, Table
-from slr_report.errors import ConfigError, DataError, ReportError, listed, missing_extra, quoted
+from slr_report.data.readers.r_data import read_r
+from slr_report.data.source import Note, Source
+from slr_report.data.table import Request, Table, table_from_frame
+from slr_report.errors import DataError, ReportError, missing_extra
 
+NON_ANSWER = re.compile(r"(?i)(refused?|don.t know|dk|no answer|not (applicable|asked|stated)|missing|n/?a)\b.{0,30}")
 STATISTICS_READERS = {"stata": "read_dta", "spss": "read_sav", "sas": "read_sas7bdat", "xport": "read_xport"}
-
-
-def table_from_frame(frame: pd.DataFrame, source: Source, labels: dict[str, str] | None = None) -> Table:
-    check_width(frame.shape[1], source.name)
-    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
-        frame = frame.reset_index(named)
-    names = tuple(tidied(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns)
-    return Table(source, names, len(frame), lambda place: frame.iloc[:, place], labels=labels or {})
 
 
 def checksum_of(columns: list[pd.Series]) -> str:
@@ -37,7 +31,7 @@ def checksum_of(columns: list[pd.Series]) -> str:
 
 
 def read_typed(raw: bytes, format: str, request: Request) -> Table:
-    readers: dict[str, Callable[[bytes, Request, Source], Table]] = {"parquet": _parquet, "json": _json, "r": _r}
+    readers: dict[str, Callable[[bytes, Request, Source], Table]] = {"parquet": _parquet, "json": _json, "r": read_r}
     try:
         return readers.get(format, _statistics_package)(raw, request, Source(request.name, format))
     except ReportError:
@@ -45,7 +39,7 @@ def read_typed(raw: bytes, format: str, request: Request) -> Table:
     except Exception as error:  # Each library has errors of its own for a damaged file.
         raise DataError(
             f"{request.name} cannot be read as {format} data ({str(error)[:200]}). "
-            "Export it again, or name its real format under [read]."
+            "Export just the table again, or name its real format under [read]."
         ) from None
 
 
@@ -65,22 +59,41 @@ def _parquet(raw: bytes, request: Request, source: Source) -> Table:
 
 
 def _json(raw: bytes, request: Request, source: Source) -> Table:
-    text = utf8(raw, request)[0].decode()
-    content: Any
-    content, end = json.JSONDecoder().raw_decode(text := text.strip())
+    text = utf8(raw, request)[0].decode().strip()
+    content, end = json.JSONDecoder().raw_decode(text)
     if end < len(text):
         content = [json.loads(line) for line in text.split("\n") if line.strip()]
         source = replace(source, format="jsonl")
-    elif isinstance(content, dict):
-        tables = [
-            key for key, value in content.items() if isinstance(value, list) and value and isinstance(value[0], dict)
-        ]
-        if len(tables) != 1:
-            return table_from_frame(pd.DataFrame(content), replace(source, is_file=False))
-        content, source = content[tables[0]], replace(source, part=tables[0])
-    if not all(isinstance(record, dict) for record in content):
+    wanted, tables = set(map(folded, request.wanted)), list(_json_tables(content))
+    if not tables:
         raise DataError(f'{request.name} should hold one object for each row, as in [{{"x": 1, "y": 2}}, ...].')
-    return table_from_frame(pd.json_normalize(content), source)
+    frame = max(tables, key=lambda table: len(wanted & {folded(str(name)) for name in table}))
+    are_records = isinstance(content, list) and isinstance(content[0], dict) and frame is tables[0]
+    return table_from_frame(frame, replace(source, is_file=are_records))
+
+
+def _json_tables(content: Any, depth: int = 0) -> Iterator[pd.DataFrame]:
+    """Each way in which the content, or something near its top, can be seen as a table."""
+    items = list(content.values()) if isinstance(content, dict) else content if isinstance(content, list) else []
+    if not items or depth > 3:
+        return
+    if all(isinstance(item, dict) for item in items):
+        yield pd.json_normalize(items)
+    if isinstance(content, dict) and isinstance(content.get("columns"), list) and "data" in content:
+        yield pd.DataFrame(content["data"], columns=content["columns"])
+    elif (
+        all(
+            isinstance(item, list | dict) and (type(item), len(item)) == (type(items[0]), len(items[0]))
+            for item in items
+        )
+        and len(items) > 1
+    ):
+        if isinstance(content, dict):
+            yield pd.DataFrame(content)
+        elif isinstance(items[0], list):
+            yield pd.DataFrame(items[1:], columns=items[0])
+    for item in items if len(items) < 20 else ():
+        yield from _json_tables(item, depth + 1)
 
 
 def _statistics_package(raw: bytes, request: Request, source: Source) -> Table:
@@ -89,39 +102,20 @@ def _statistics_package(raw: bytes, request: Request, source: Source) -> Table:
     except ImportError:
         raise missing_extra(f"Reading {request.name}", "pyreadstat", "stats") from None
     frame, meta = getattr(pyreadstat, STATISTICS_READERS[source.format])(io.BytesIO(raw))
-    for name, codes in meta.variable_value_labels.items():
-        # Labels on only some values, such as the ends of a scale, leave a variable numeric.
-        if name in frame and frame[name].dropna().isin(list(codes)).all():
-            frame[name] = pd.Categorical(frame[name].map(codes), list(dict.fromkeys(codes.values())))
+    codes, notes = {}, []
+    for name, meanings in meta.variable_value_labels.items():
+        if name not in frame:
+            continue
+        non_answers = [code for code, meaning in meanings.items() if NON_ANSWER.fullmatch(meaning)]
+        codes[name] = frame[name].mask(unanswered := frame[name].isin(non_answers))
+        if frame[name].dropna().isin(list(meanings)).all():
+            frame[name] = pd.Categorical(frame[name].map(meanings), list(dict.fromkeys(meanings.values())))
+        else:  # Labels on only some values, such as the ends of a scale, leave a variable numeric.
+            frame[name] = codes[name]
+        if unanswered.any() and folded(name) in map(folded, request.wanted):
+            notes.append(
+                Note("non_answers", int(unanswered.sum()), tuple(meanings[code] for code in non_answers), name)
+            )
     labels = {tidied(name): label for name, label in meta.column_names_to_labels.items() if label}
-    return table_from_frame(frame, source, labels)
-
-
-def _r(raw: bytes, request: Request, source: Source) -> Table:
-    try:
-        import rdata
-    except ImportError:
-        raise missing_extra(f"Reading {request.name}", "rdata", "r") from None
-    classes = {
-        **rdata.conversion.DEFAULT_CLASS_MAP,
-        "Date": lambda days, _: pd.to_datetime(days, unit="D"),
-        "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s"),
-    }
-    with warnings.catch_warnings(action="ignore"):  # About classes, such as tibble, that fall back to data.frame.
-        content = rdata.conversion.convert(rdata.parser.parse_data(raw), classes)
-    if isinstance(content, pd.DataFrame):
-        return table_from_frame(_with_row_names(content), source)
-    frames = {str(name): found for name, found in dict(content).items() if isinstance(found, pd.DataFrame)}
-    if not frames:
-        raise DataError(f"{request.name} holds no data frame. Save one with saveRDS().")
-    wanted = set(map(folded, request.wanted))
-    holding = [name for name, frame in frames.items() if wanted <= {folded(str(column)) for column in frame}]
-    chosen = [name for name in frames if name == request.sheet] if request.sheet else holding or list(frames)[:1]
-    if len(chosen) != 1:
-        raise ConfigError(f"Choose a data frame of {request.name} with --sheet: {listed(list(map(quoted, frames)))}.")
-    return table_from_frame(_with_row_names(frames[chosen[0]]), replace(source, part=chosen[0]))
-
-
-def _with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
-    named = not pd.api.types.is_numeric_dtype(frame.index)
-    return frame.rename_axis("row name") if named else frame
+    source = replace(source, notes=tuple(notes), is_file=not notes)
+    return replace(table_from_frame(frame, source), labels=labels, codes=codes)

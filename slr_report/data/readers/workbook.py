@@ -25,7 +25,9 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         candidates = [_named(names, request.sheet)] if request.sheet else names
-        name, (header, rows) = _choose({name: _open(workbook, name, request) for name in candidates}, request)
+        name, (header, rows) = _choose(
+            {name: _open(workbook, name, request, b"opendocument" not in raw[:100]) for name in candidates}, request
+        )
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(
             f"{request.name} cannot be opened as a workbook ({error}). "
@@ -46,10 +48,14 @@ def _named(names: list[str], wanted: str) -> str:
     raise ConfigError(f"There is no sheet {quoted(wanted)}. {suggestion(wanted, names, 'sheets')}")
 
 
-def _open(workbook: CalamineWorkbook, name: str, request: Request) -> Sheet:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+def _open(workbook: CalamineWorkbook, name: str, request: Request, knows_merges: bool) -> Sheet:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
     check_width(sheet.width, request.name)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
+    for (top, left), (bottom, _) in (sheet.merged_cell_ranges or ()) if knows_merges else ():
+        # A value merged down over several rows belongs to each of them.
+        for below in rows[top + 1 : bottom + 1]:
+            below[left : left + 1] = rows[top][left : left + 1]
     row = request.settings.header_row
     head = [list(map(spelt, cells)) for cells in rows[: max(ROWS_SEARCHED, row or 0)]]
     return find_header(head, request, None if row is None else row - 1), rows

@@ -7,16 +7,24 @@ from slr_report.render.code.formulas import in_pandas, number, string
 from slr_report.render.code.plan import NEGATIVE, Plan, ornaments
 
 READERS = {
-    "parquet": "pd.read_parquet({})", "jsonl": "pd.read_json({}, lines=True, convert_dates=False)",
-    "stata": "pd.read_stata({})", "spss": "pd.read_spss({})", "sas": 'pd.read_sas({}, encoding="infer")',
-    "xport": 'pd.read_sas({}, format="xport", encoding="latin-1")', "r": "rdata.read_rds({})",
+    "parquet": 'pd.read_parquet({}, to_pandas_kwargs={{"ignore_metadata": True}})',
     "json": 'pd.json_normalize(json.load(open({}, encoding="utf-8-sig")))',
-}  # fmt: skip
+    "jsonl": "pd.read_json({}, lines=True, convert_dates=False)",
+    "stata": "pyreadstat.read_dta({})[0]",
+    "spss": "pyreadstat.read_sav({})[0]",
+    "sas": "pyreadstat.read_sas7bdat({})[0]",
+    "xport": "pyreadstat.read_xport({})[0]",
+    "r": "rdata.read_rds({})",
+}
 IMPORTS = {
-    "json.load(": "import json", "np.": "import numpy as np", "pd.": "import pandas as pd",
+    "json.load(": "import json",
+    "np.": "import numpy as np",
+    "pd.": "import pandas as pd",
+    "pyreadstat.read": "import pyreadstat",
     "rdata.read": "import rdata",
-    "smf.": "import statsmodels.formula.api as smf", "stats.t.": "from scipy import stats",
-}  # fmt: skip
+    "smf.": "import statsmodels.formula.api as smf",
+    "stats.t.": "from scipy import stats",
+}
 
 
 def python_script(plan: Plan) -> str:
@@ -50,8 +58,12 @@ def _read(plan: Plan) -> Iterator[str]:
             options.append("dtype=str, keep_default_na=False")
         yield f"data = pd.read_{'csv' if source.format == 'text' else 'excel'}({', '.join(options)})"
     elif source.part:
-        reader = "rdata.read_rda({})[{}]" if source.format == "r" else READERS["json"][:-1] + "[{}])"
-        yield f"data = {reader.format(file, string(source.part))}"
+        yield f"data = rdata.read_rda({file})[{string(source.part)}]"
+    elif source.format in ("stata", "spss") and (named := [c.name for c in plan.inputs if c.level_order]):
+        yield f"data, about = {READERS[source.format].format(file).removesuffix('[0]')}"
+        yield from (
+            f"data[{name}] = data[{name}].map(about.variable_value_labels[{name}])" for name in map(string, named)
+        )
     else:
         yield f"data = {READERS[source.format].format(file)}"
     if plan.by_position and layout:
@@ -87,7 +99,11 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
 
 def _date(name: str, format: str | None, plan: Plan) -> str:
     if format is None:
-        return f'pd.to_datetime({name}, unit="D")' if plan.source.format == "r" else f"pd.to_datetime({name})"
+        return (
+            f'pd.to_datetime({name}, unit="s" if {name}.abs().max() > 3e6 else "D")'
+            if plan.source.format == "r"
+            else f"pd.to_datetime({name})"
+        )
     if format.startswith("%Y-%m-%d") and "Z" not in format:
         return f'pd.to_datetime({name}, format="ISO8601", errors="coerce")'
     return f'pd.to_datetime({name}.astype(str).str.strip(), format={string(format)}, errors="coerce")'

@@ -54,7 +54,7 @@ def _read(plan: Plan) -> Iterator[str]:
     elif source.format == "r" and source.part:
         yield f"load({file})\ndata <- {r_name(source.part)}"
     else:
-        yield f"data <- {READERS[source.format].format(file)}" + (f"${r_name(source.part)}" if source.part else "")
+        yield f"data <- {READERS[source.format].format(file)}"
     if plan.by_position and layout:
         rows = f"-{_vector(row + 1 for row in layout.dropped)}" if layout.dropped else ""
         yield f"data <- data[{rows}, {_vector(column.spelling.position + 1 for column in plan.inputs)}, drop = FALSE]"
@@ -82,7 +82,7 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
         value = f'as.numeric(chartr(",", ".", {digits}))' if spelling.decimal == "," else f"as.numeric({digits})"
         if spelling.negatives_marked:
             value = f'ifelse(grepl("{NEGATIVE}", {name}), -1, 1) *\n  {value}'
-    elif plan.as_text or not spelling.plain or (plan.source.format != "text" and spelling.missing):
+    elif plan.as_text or not spelling.plain or plan.source.format != "text":
         value = f"as.numeric({name})"
     if value != name:
         yield f"{name} <- {value}"
