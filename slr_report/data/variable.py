@@ -90,7 +90,7 @@ def encode_column(column: Column, settings: VariableSettings, role: str) -> tupl
     if role == "response" and column.kind in ("text", "date"):
         raise DataError(
             f"The response {name} must be numbers, but holds {'dates' if column.kind == 'date' else 'text'} such as "
-            f"{quoted(values.iloc[0])}. Swap -x and -y if they are reversed, or make a number under [derive]."
+            f"{quoted(values.iloc[0])}. Swap -x and -y if they are reversed, set its type to number, or use [derive]."
         )
     common: dict[str, Any] = {"label": settings.label or column.label, "unit": settings.unit or column.unit}
     if column.kind == "number" or role == "response":

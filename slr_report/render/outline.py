@@ -13,7 +13,8 @@ from slr_report.render import numbers
 Edition = Literal["report", "worksheet", "key"]
 # Users' text reaches the page escaped, so it cannot spell one of these tags.
 PENDING = re.compile(r"<(ref|see|total) ([\w -]*)>")
-LAYOUT_SPACE = re.compile(r"(<pre.*?</pre>)|\n[ \n]+", re.DOTALL)
+# A space at the end of a paragraph that just fills its line makes WeasyPrint break it after the first word.
+LAYOUT_SPACE = re.compile(r"(<pre.*?</pre>)|[ \n]+(</(?:p|figcaption|td)>)|\n[ \n]+", re.DOTALL)
 
 
 @dataclass
@@ -96,4 +97,4 @@ class Outline:
             joined = " and ".join(filter(None, (", ".join(links[:-1]), *links[-1:])))
             return f" ({joined})" if links and tag[1] == "see" else joined
 
-        return LAYOUT_SPACE.sub(lambda found: found[1] or "\n", PENDING.sub(filled, html))
+        return LAYOUT_SPACE.sub(lambda found: found[1] or found[2] or "\n", PENDING.sub(filled, html))

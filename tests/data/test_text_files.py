@@ -2,6 +2,8 @@
 
 import gzip
 
+import numpy as np
+import pandas as pd
 import pytest
 from support import fit, words
 
@@ -78,6 +80,7 @@ FORMS = {
     + "South,18,17070.75\n"
     + "".join(BODY[3:])
     + "Grand Total,24.75,23566.5\n",
+    "subtotals alone": HEADER + "".join(BODY[:3]) + "Subtotal,6.75,6495.75\n" + "".join(BODY[3:]),
     "group averages": HEADER + "".join(BODY[:3]) + "North average,2.25,2165.25\n" + "".join(BODY[3:]),
     "numbered columns": HEADER + "(1),(2),(3)\n" + "".join(BODY),
     "years below the header": HEADER + ",2023,2023\n" + "".join(BODY),
@@ -170,6 +173,14 @@ def test_what_cannot_be_read_surely_is_refused(content, message, save):
 def test_a_doubling_series_has_no_total(save):
     rows = "".join(f"{1000 / 2**step},{2.4 / 2**step + step % 2 / 1000},{'ok' * bool(step)}\n" for step in range(10))
     assert fit(save("data.csv", "x,y,note\n" + rows)).findings.sample.counts.used == 10
+
+
+def test_small_whole_numbers_that_add_up_by_chance_are_kept():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        x = rng.integers(-5, 6, 8)
+        pd.DataFrame({"x": [*x, x.sum()], "y": rng.normal(size=9).round()}).to_csv("data.csv", index=False)
+        assert fit("data.csv").findings.sample.counts.used == 9
 
 
 def test_a_filter_settles_a_suspect_row(save):

@@ -38,6 +38,12 @@ def is_sum_of_many(values: Floats, claimed: float) -> bool:
     return len(parts) < 4 or not np.allclose([abs(claimed), *parts[:2]], 2 * parts[:3], rtol=0.1, atol=0)
 
 
+def is_beyond_chance(values: Floats, claimed: float) -> bool:
+    """Small whole numbers, and numbers of both signs, often add up to one another by accident."""
+    one_sign = not (np.nanmin(values) < 0 < np.nanmax(values))
+    return bool(one_sign and (claimed % 1 or abs(claimed) >= 100 or len(values) >= 10))
+
+
 def is_rounded(statistic: Statistic, values: Floats, claimed: float) -> bool:
     values = values[~np.isnan(values)]
     if len(values) < 2 or np.isnan(claimed):

@@ -63,6 +63,6 @@ def _data_frame(columns: Mapping[str, Any], about: Mapping[str, Any]) -> pd.Data
         if isinstance(values, np.ma.MaskedArray):
             vectors[str(name)] = pd.Series(values.data.ravel(), dtype=object).mask(np.ma.getmaskarray(values).ravel())
         elif not isinstance(values, list | dict | pd.DataFrame) and np.shape(values)[1:] in ((), (1,)):
-            vectors[str(name)] = pd.Series(np.ravel(values) if np.ndim(values) > 1 else values)
+            vectors[str(name)] = pd.Series(np.ravel(values) if np.ndim(values) > 1 else values).reset_index(drop=True)
     names = np.asarray(about["row.names"])
     return pd.DataFrame(vectors | ({"row name": pd.Series(names)} if names.dtype.kind in "UO" else {}))

@@ -10,10 +10,11 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from slr_report.data.cells.text import matches, octets, trimmed
+from slr_report.data.cells.text import MISSING_MARKS, matches, octets, trimmed
 from slr_report.data.readers.arithmetic import (
     Floats,
     hidden_subtotals,
+    is_beyond_chance,
     is_rounded,
     is_sum,
     is_sum_of_many,
@@ -77,7 +78,7 @@ class Totals:
         """The table ends at the first of its last rows that sums up all those above."""
         last = range(max(3, len(self.rows) - MOST_SUMMARY_ROWS), len(self.rows))
         for row in last:
-            if row in self.found and row < len(self.rows) - 1 and not BARE_SUMMARY.fullmatch(self.found[row]):
+            if row in self.found and (max(self.found) > row or re.search(r"(?i)sub|zwischen", self.found[row])):
                 continue  # The first group's subtotal also sums all the rows above it.
             near_end = row >= len(self.rows) - 3 or self._label(row)
             if near_end and self._judge(row, np.arange(row)):
@@ -96,6 +97,8 @@ class Totals:
         sums = [
             place for place in self.checked if is_sum_of_many(self.numbers(place)[others], self.numbers(place)[row])
         ]
+        if not label:
+            sums = [place for place in sums if is_beyond_chance(self.numbers(place)[others], self.numbers(place)[row])]
         if label or sums:
             rest = (place for place in self.places.valued[:8] if place not in self.checked)
             sums += [place for place in rest if is_sum_of_many(self.numbers(place)[others], self.numbers(place)[row])]
@@ -106,13 +109,16 @@ class Totals:
             return True
         if row in self.found:
             return False
+        at_an_end = row == 0 or all(map(self._label, range(row, len(self.rows))))
         if label and any(
             np.isnan(self.numbers(place)[row]) and self._cell(row, place) == label for place in self.checked
         ):
             self.found[row] = label  # It stands in x or y itself, so the row cannot be an observation.
         elif label and BARE_TOTAL.fullmatch(label) and row == len(self.rows) - 1 and self._is_otherwise_bare(row):
             self.found[row] = label  # A total of rates sums nothing.
-        elif (signs and len(others) > 5) or (label and SUMMING.fullmatch(label) and self._could_sum_up(row, others)):
+        elif (signs and len(others) > 5) or (
+            at_an_end and SUMMING.fullmatch(label) and self._could_sum_up(row, others)
+        ):
             self.suspects[row] = label or self._name(row)
         return False
 
@@ -169,12 +175,15 @@ class Totals:
             return False
         values = np.nan_to_num(np.column_stack([self.numbers(place) for place in summed]))
         hidden = others[hidden_subtotals(values[others], values[row])]
+        if len(hidden) < 2 or not (self._label(row) or all(map(is_beyond_chance, values[others].T, values[row]))):
+            return False
         self.found |= {subtotal: self._name(subtotal) for subtotal in hidden.tolist()}
-        return len(hidden) > 0
+        return True
 
     def _is_otherwise_bare(self, row: int) -> bool:
         """A company called Total would have its other details filled in, and an eclipse its kind repeated."""
         words = [place for place in self.places.labels if place not in self.places.valued and self._cell(row, place)]
+        words = [place for place in words if self._cell(row, place).lower() not in (*MISSING_MARKS, "all")]
         if len(words) != 1:
             return not words
         earlier = self.grid.take(words[0], self.rows[:1000]).text.to_pylist()

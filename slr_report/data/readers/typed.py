@@ -68,7 +68,7 @@ def _json(raw: bytes, request: Request, source: Source) -> Table:
     if not tables:
         raise DataError(f'{request.name} should hold one object for each row, as in [{{"x": 1, "y": 2}}, ...].')
     frame = max(tables, key=lambda table: len(wanted & {folded(str(name)) for name in table}))
-    are_records = isinstance(content, list) and isinstance(content[0], dict) and frame is tables[0]
+    are_records = isinstance(content, list) and all(isinstance(item, dict) for item in content) and frame is tables[0]
     return table_from_frame(frame, replace(source, is_file=are_records))
 
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import dataclass
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
@@ -14,7 +15,12 @@ from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table, as_text, spelt
 from slr_report.errors import ConfigError, DataError, listed, quoted, suggestion
 
-Sheet = tuple[Header, list[list[object]]]
+
+@dataclass(frozen=True)
+class Sheet:
+    header: Header
+    rows: list[list[object]]
+    has_merged_rows: bool
 
 
 def read_workbook(raw: bytes, request: Request) -> Table:
@@ -23,9 +29,9 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
             check_unpacked(sum(member.file_size for member in members), len(raw), request.name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = [about.name for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
         candidates = [_named(names, request.sheet)] if request.sheet else names
-        name, (header, rows) = _choose(
+        name, sheet = _choose(
             {name: _open(workbook, name, request, b"opendocument" not in raw[:100]) for name in candidates}, request
         )
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -33,11 +39,18 @@ def read_workbook(raw: bytes, request: Request) -> Table:
             f"{request.name} cannot be opened as a workbook ({error}). "
             "If it has a password or is a zip archive, save the data as a plain .xlsx or CSV file."
         ) from None
+    header, rows = sheet.header, sheet.rows
     if not rows[header.index + 1 :]:
         raise DataError(f"Sheet {quoted(name)} of {request.name} has no rows of data. Name another with --sheet.")
     above = sum(bool(filled(list(map(spelt, row)))) for row in rows[: max(header.index, 0)])
     grid = Grid([as_text(column) for column in zip(*rows[header.index + 1 :], strict=True)], header.index + 1)
-    source = Source(request.name, "excel", notes=(Note("preamble", above),) if above else (), part=name)
+    source = Source(
+        request.name,
+        "excel",
+        notes=(Note("preamble", above),) if above else (),
+        part=name,
+        is_file=not sheet.has_merged_rows,
+    )
     return table_from_grid(grid, header, request, source)
 
 
@@ -52,20 +65,22 @@ def _open(workbook: CalamineWorkbook, name: str, request: Request, knows_merges:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
     check_width(sheet.width, request.name)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
-    for (top, left), (bottom, _) in (sheet.merged_cell_ranges or ()) if knows_merges else ():
+    merged = (sheet.merged_cell_ranges or []) if knows_merges else []
+    for (top, left), (bottom, _) in merged:
         # A value merged down over several rows belongs to each of them.
         for below in rows[top + 1 : bottom + 1]:
             below[left : left + 1] = rows[top][left : left + 1]
     row = request.settings.header_row
     head = [list(map(spelt, cells)) for cells in rows[: max(ROWS_SEARCHED, row or 0)]]
-    return find_header(head, request, None if row is None else row - 1), rows
+    header = find_header(head, request, None if row is None else row - 1)
+    return Sheet(header, rows, any(bottom > top for (top, _), (bottom, _) in merged))
 
 
 def _choose(sheets: dict[str, Sheet], request: Request) -> tuple[str, Sheet]:
     """The one sheet that holds the columns. If none does, the nearest, whose columns the error will list."""
-    best = max(sheets, key=lambda name: (sheets[name][0].hits, len(sheets[name][1])))
-    rivals = [name for name, (header, _) in sheets.items() if header.hits == sheets[best][0].hits]
-    if len(rivals) > 1 and sheets[best][0].hits == len(set(map(folded, request.wanted))):
+    best = max(sheets, key=lambda name: (sheets[name].header.hits, len(sheets[name].rows)))
+    rivals = [name for name, sheet in sheets.items() if sheet.header.hits == sheets[best].header.hits]
+    if len(rivals) > 1 and sheets[best].header.hits == len(set(map(folded, request.wanted))):
         raise ConfigError(
             f"Several sheets of {request.name} hold these columns: {listed(list(map(quoted, rivals)), most=10)}. "
             f"Choose one with --sheet {quoted(rivals[0])}, or sheet = {quoted(rivals[0])} in the config."
