@@ -96,10 +96,12 @@ def analyze(
         ConfigError: An argument or the config is wrong.
         DataError: The data cannot be read or analysed.
     """
-    overrides = {key: value for key, value in locals().items() if key in Config.model_fields and key != "data"}
+    overrides = {key: value for key, value in dict(locals()).items() if key in Config.model_fields and key != "data"}
     frame = next((given for given in (data, source) if isinstance(given, pd.DataFrame)), None)
     if not all(isinstance(given, pd.DataFrame | str | os.PathLike | None) for given in (source, data)):
         raise ConfigError("The data should be a pandas DataFrame, or the path of a data file or a config.")
+    if isinstance(source, pd.DataFrame) and data is not None:
+        raise ConfigError("The data was given twice. Pass data= only together with a config.")
     name = None if source is None or isinstance(source, pd.DataFrame) else os.fspath(source)
     if data is not None:
         overrides["data"] = "a DataFrame" if data is frame else os.fspath(data)
@@ -120,8 +122,9 @@ def analyze_dataset(
 
 
 def _change(findings: Findings, path: Path) -> Change:
+    current, earlier = results_of(findings), read_results(path)
     try:
-        return compare(findings, results_of(findings), read_results(path), str(path))
+        return compare(findings, current, earlier, str(path))
     except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
         raise not_results(path) from None
 

@@ -127,9 +127,8 @@ def _shared_rows(first: list[str], second: list[str], first_size: int, second_si
     if any(len(set(hashes)) < 0.9 * len(hashes) for hashes in (first, second)):
         return None
     # Below the smaller of the two last hashes, both lists are complete.
-    limit = min(
-        (hashes[-1] for hashes, size in ((first, first_size), (second, second_size)) if size > len(hashes)), default="g"
-    )
+    cut_off = [hashes[-1] for hashes, size in ((first, first_size), (second, second_size)) if size > len(hashes)]
+    limit = min(cut_off, default=max([*first, *second]))
     before, after = (Counter(value for value in hashes if value <= limit) for hashes in (first, second))
     either = before.total() + after.total()
     return min(round((before & after).total() / either * (first_size + second_size)), first_size, second_size)

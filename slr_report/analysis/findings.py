@@ -66,7 +66,6 @@ class Findings:
     wild_rows: tuple[influence.Row, ...]
     helpful_logs: tuple[str, ...]
     shared_trend: str | None  # The column over which x and y both trend.
-    binary_response: bool
     subsampled: bool
     outliers: influence.Flagged
     chance: influence.Chance
@@ -205,7 +204,6 @@ def find(sample: Sample, config: Config) -> Findings:
         wild_rows=tuple(influence.describe_row(sample, model, int(position)) for position in diagnosis.wild_rows),
         helpful_logs=() if binary else helpful_logs(sample, diagnosis),
         shared_trend=shared_trend,
-        binary_response=binary,
         subsampled=model.n > SHAPE_ROWS,
         outliers=outliers,
         chance=influence.outliers_by_chance(model, config.outlier_cutoff, outliers.count),

@@ -45,10 +45,7 @@ def try_other_fits(model: Model, test: Test, influential: int, without: Model | 
         tests["without_influential"] = None if without is None else main_test(without, config)
     tests["least_absolute"] = _least_absolute(model, config) if len(model.parameters) == 2 else _by_ranks(model, config)
     subsampled = model.n > SHAPE_ROWS
-    trials = tuple(
-        Trial(method, other, _outcome(test, other, method == "least_absolute", subsampled))
-        for method, other in tests.items()
-    )
+    trials = tuple(Trial(method, other, _outcome(test, other, method, subsampled)) for method, other in tests.items())
     gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "blurs", "holds")
     outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
     if influential and without is None and not model.design.levels:
@@ -56,13 +53,13 @@ def try_other_fits(model: Model, test: Test, influential: int, without: Model | 
     return Robustness(trials, outcome, tuple(trial.method for trial in trials if trial.outcome == outcome), subsampled)
 
 
-def _outcome(test: Test, other: Test | None, less_precise: bool, subsampled: bool) -> Outcome:
+def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -> Outcome:
     """Least absolute deviations is less precise, so its losing significance alone says little."""
     if other is None:
         return "undefined"
     if test.rejected and other.rejected and test.side != other.side:
         return "reverses"
-    moved = margin = size = 0.0
+    less_precise, moved, margin, size = method == "least_absolute", 0.0, 0.0, 0.0
     if test.estimate is not None and other.estimate is not None:
         moved, size = abs(other.estimate - test.estimate), abs(test.estimate)
         margin = other.margin if less_precise and subsampled else test.margin / 2
@@ -70,7 +67,9 @@ def _outcome(test: Test, other: Test | None, less_precise: bool, subsampled: boo
         similar = other.estimate is not None and other.side == test.side and moved < size / 2
         blurred = less_precise and (similar or (subsampled and moved <= margin))
         return "strengthens" if other.rejected else "blurs" if blurred else "weakens"
-    return "shifts" if test.rejected and moved > max(LARGE_SHIFT * size, margin) else "holds"
+    # Estimates of a slope that may be 0 differ widely by chance, but a few rows should not move it far.
+    matters = test.rejected or method == "without_influential"
+    return "shifts" if matters and moved > max(LARGE_SHIFT * size, margin) else "holds"
 
 
 def _least_absolute(model: Model, config: Config) -> Test | None:

@@ -59,7 +59,10 @@ def build(
         inputs, extras = input_files(source, config), console.extras_from(stamp)
         analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to, extras)
         with warnings.catch_warnings(record=True) as noticed:
-            written = analysis.save(*paths, edition=edition, press=press)
+            try:
+                written, failure = analysis.save(*paths, edition=edition, press=press), None
+            except OutputError as error:  # A missing PDF must not cost the results or hide a failed gate.
+                written, failure = [], error
     if figures:
         analysis.save_figures(figures, figure_format, edition)
     if print_json:
@@ -83,7 +86,8 @@ def build(
         console.say(f"Warning: {warning.message}")
     if not analysis.passed:
         console.say("\n".join(f"Gate failed: {reason}" for reason in analysis.document.narrative["failed_gates"]))
-        raise click.exceptions.Exit(GATE_FAILED)
+    if failure or not analysis.passed:
+        raise failure or click.exceptions.Exit(GATE_FAILED)
 
 
 def _default_outputs(source: str, edition: str) -> list[Path]:

@@ -29,6 +29,9 @@ def init(data: str, output: Path | None, **overrides: str | None) -> None:
         )
     if os.path.lexists(output):
         raise ConfigError(f"{output} already exists, and will not be replaced. Choose another name with -o.")
-    place = Path(os.path.relpath(data, output.parent)).as_posix() if is_file and not os.path.isabs(data) else data
+    place = data
+    if is_file and not os.path.isabs(data):
+        same_drive = Path(data).absolute().drive == output.absolute().drive
+        place = Path(os.path.relpath(data, output.parent) if same_drive else os.path.abspath(data)).as_posix()
     write_files({output: starter_config(load_config(data, overrides), place).encode()})
     console.say(f"Wrote {output}. Fill in the labels and units, then run: slr-report build {output}")

@@ -125,7 +125,7 @@ def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] =
     for reason in gated[:MOST_REASONS]:
         console.say(f"Gate failed: {reason}")
     if run.gone and not quiet:
-        console.say(f"No longer present, so their files were moved into .slr-report: {listed(run.gone)}.")
+        console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --force forgets them.")
     if missing := set().union(*(outcome.missing_glyphs for outcome in outcomes)):
         console.say(f"Warning: {glyph_advice(missing)}")
     if failed or gated or not quiet:

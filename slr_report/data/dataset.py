@@ -8,11 +8,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from slr_report.config.settings import Config, VariableSettings
+from slr_report.data.checksum import checksum_of
 from slr_report.data.column import Column, Fault, Kind
 from slr_report.data.evaluation import Evaluation, kind_of
 from slr_report.data.formulas import Formula, parse_formula
 from slr_report.data.names import find_column, folded, tidied
-from slr_report.data.readers.typed import checksum_of
 from slr_report.data.reading import Data, read_table
 from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table, spelt
@@ -52,6 +52,10 @@ class Dataset:
     def role(self, key: str) -> Column | None:
         return self.columns[self.roles[key]] if key in self.roles else None
 
+    def label_of(self, name: str) -> str | None:
+        """The config's label for a column, or else the file's."""
+        return self.settings.get(name, VariableSettings()).label or getattr(self.columns.get(name), "label", None)
+
     @property
     def faults(self) -> tuple[Fault, ...]:
         """The unreadable cells that stop the analysis: those that it needs, in the rows that it keeps."""
@@ -63,8 +67,8 @@ class Dataset:
     def subset(self, positions: NDArray[np.intp], group: str) -> "Dataset":
         """One group's rows, with a checksum of their own, so that other groups' changes do not touch it."""
         columns = {name: column.take(positions) for name, column in self.columns.items()}
-        source = replace(self.source, checksum=checksum_of([column.values for column in columns.values()]))
-        return replace(self, source=source, columns=columns, kept=self.kept[positions], group=group)
+        kept = self.kept[positions]
+        return replace(self, source=_summed(self.source, columns, kept), columns=columns, kept=kept, group=group)
 
 
 def load_dataset(config: Config, data: Data = None, by: str | None = None) -> Dataset:
@@ -102,11 +106,14 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
     described = builder.described(roles)
     columns = {name: builder.column(name, "columns") for name in (*roles.values(), *described)}
-    source = table.source
-    if not source.checksum:
-        source = replace(source, checksum=checksum_of([column.values for column in columns.values()]))
+    source = table.source if table.source.checksum else _summed(table.source, columns, kept)
     recipe = Recipe(inputs, derived, condition)
     return Dataset(source, columns, roles, builder.settings, described, len(builder.names), kept, faults, recipe)
+
+
+def _summed(source: Source, columns: dict[str, Column], kept: NDArray[np.bool_]) -> Source:
+    """The filter's verdicts count too, since the columns that it reads may not be among these."""
+    return replace(source, checksum=checksum_of([*(column.values for column in columns.values()), pd.Series(kept)]))
 
 
 def _roles(config: Config, by: str | None) -> dict[str, str]:
@@ -152,7 +159,8 @@ class _Builder:
             values = values.map(spelt, na_action="ignore").astype("str")
         faults = tuple(fault for column in inputs for fault in column.faults)
         self.derived[name] = Column(name, kind_of(values), values, formula=text, notes=notes, faults=faults)
-        self.names += [name] * (name not in self.names)
+        if name not in self.names:
+            self.names.append(name)
         return name, formula
 
     def filter(self, formula: Formula) -> tuple[NDArray[np.bool_], tuple[Fault, ...]]:

@@ -43,7 +43,9 @@ class Evaluation:
     """
 
     def __init__(self, formula: Formula, columns: Mapping[str, Column], rows: pd.Index) -> None:
-        self.formula, self.columns, self.rows = formula, columns, rows
+        self.formula, self.rows = formula, rows
+        # A name in a chain or before a list is read again, by then in the data's spelling.
+        self.columns = {**columns, **{column.name: column for column in columns.values()}}
 
     def result(self) -> pd.Series:
         with np.errstate(all="ignore"):

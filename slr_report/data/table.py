@@ -1,7 +1,7 @@
 """A data set as read: named columns whose cells are parsed only when asked for."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -72,11 +72,15 @@ class Table:
         return [spread_sample(c.text if c.stored is None else blanked(c.text, c.stored)) for c in columns]
 
 
+def named_columns(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(tidied(name) or f"column {place}" for place, name in enumerate(names, 1))
+
+
 def table_from_frame(frame: pd.DataFrame, source: Source) -> Table:
     check_width(frame.shape[1], source.name)
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
-    names = tuple(tidied(" ".join(map(str, name)) if isinstance(name, tuple) else str(name)) for name in frame.columns)
+    names = named_columns(" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns)
     # A frame's rows are the caller's own choice, so a closing total is only asked about.
     closing = [*frame.index[-1:], *frame.iloc[-1:, :3].to_numpy(dtype=object).ravel()]
     totals = [

@@ -17,6 +17,10 @@ from slr_report.data.table import spelt
 from slr_report.errors import ConfigError, DataError, listed, quoted, rows_named, suggestion
 
 Floats = NDArray[np.float64]
+YEAR = r"(?i)(?<![a-z])(year|yr|season|jahr|année|año)(?![a-z])"
+AMOUNT_IN_A_YEAR = (
+    r"(?i)(/|(?<![a-z])(per|pro|par|por|a|each|last|this|next|prior|previous)[ _.-])(year|yr|season|jahr|a[nñ])"
+)
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 200
 DAY = pd.Timedelta(days=1)
@@ -79,9 +83,14 @@ class Variable:
         return float(number)
 
 
-def is_year(column: Column) -> bool:
-    named = re.search(r"(?i)(?<![a-z])(year|yr|season|jahr|année|año)(?![a-z])", column.name)
-    return bool(named and column.kind == "number" and column.values.min() >= 1000 and column.values.max() <= 2500)
+def is_year(column: Column, unit: str | None = None) -> bool:
+    """Calendar years, as against amounts such as cost_per_year."""
+    named = re.search(YEAR, column.name) and not re.search(AMOUNT_IN_A_YEAR, column.name)
+    if not named or column.kind != "number" or (unit and not re.fullmatch(r"(?i)(year|yr)s?|CE|AD", unit)):
+        return False
+    values = column.values.dropna()
+    whole = (values % 1 == 0).all() or re.fullmatch(r"(?i)(decimal[ _.]?)?year", column.name)
+    return bool(whole and values.min() >= 1000 and values.max() <= 2300)
 
 
 def encode_column(column: Column, settings: VariableSettings, role: str) -> tuple[Variable, Floats]:
@@ -96,7 +105,7 @@ def encode_column(column: Column, settings: VariableSettings, role: str) -> tupl
     if column.kind == "number" or role == "response":
         variable = Variable(
             column.name, minimum=settings.min, maximum=settings.max, logged=bool(settings.transform),
-            is_year=is_year(column), **common,
+            is_year=is_year(column, common["unit"]), **common,
         )  # fmt: skip
         numbers = values.to_numpy(dtype=float)
         _check_numbers(variable, numbers, values.index)

@@ -15,7 +15,7 @@ from slr_report.data.names import folded
 from slr_report.data.readers.remote import public_name
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
-from slr_report.errors import ConfigError, DataError, ReportError
+from slr_report.errors import ConfigError, ReportError
 from slr_report.history import earlier_results
 from slr_report.jobs.folder import Folder, digest, retired_path
 from slr_report.jobs.groups import split_groups
@@ -50,7 +50,8 @@ def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
             jobs, total, overview = planner.by_group(sources[0], sound[sources[0]])
         else:
             jobs, total, overview = planner.by_source(configs), len(configs), Overview()
-        run = run_jobs(jobs, total, folder, options)
+        last = Folder(earlier_results(Path(batch.compare_to, "index.json")).parent, ()) if batch.compare_to else None
+        run = run_jobs(jobs, total, folder, options, last)
         folder.store("index", index_files(run, overview, batch.extras.get("stamp")))
     return run, overview
 
@@ -98,7 +99,7 @@ class _Planner:
     def __init__(self, batch: Batch, options: Options, configs: list[Config], given: Mapping[str, str]) -> None:
         self.batch, self.options, self.given = batch, options, given
         # The results are the next run's history.
-        self.formats = tuple(dict.fromkeys([*options.formats, *["json"] * bool(batch.compare_to)]))
+        self.formats = tuple(dict.fromkeys([*options.formats, "json"])) if batch.compare_to else options.formats
         self.waiting = [_place(config) for config in configs]
         self.tables: dict[str, Table] = {}
 
@@ -111,16 +112,18 @@ class _Planner:
                 dataset = self._dataset(config)
                 yield self._job(name, title, source, dataset, config, fingerprint(config))
             except ReportError as error:
-                yield Job(name, title, title, _shown(source), "", failing(error))
+                yield Job(name, title, title, self._origin(source), "", failing(error))
 
     def by_group(self, source: str, config: Config) -> tuple[Iterator[Job], int, Overview]:
         try:
             dataset = self._dataset(config)
             groups, ungrouped = split_groups(dataset)
-        except DataError as error:
+        except ReportError as error:
+            if isinstance(error, ConfigError) and not self.given:
+                raise
             # The index must say so, and yesterday's groups must not stay looking current.
             title = _shown(source)
-            job = Job(file_names([title], self.given)[0], title, title, title, "", failing(error))
+            job = Job(file_names([title], self.given)[0], title, title, self._origin(source), "", failing(error))
             return iter([job]), 1, Overview(config, self.batch.by)
         common = fingerprint(config)
         jobs = (
@@ -129,6 +132,10 @@ class _Planner:
         )
         return jobs, len(groups), Overview(config, dataset.roles["--by"], ungrouped, int(dataset.kept.sum()))
 
+    def _origin(self, source: str) -> str:
+        """Groups belong together even when each day's file has a new name."""
+        return f"by {folded(self.batch.by)}" if self.batch.by else _shown(source)
+
     def _dataset(self, config: Config) -> Dataset:
         """A table is read once, and kept for as long as another config is waiting for it."""
         place, wanted = _place(config), wanted_columns(config, self.batch.by)
@@ -136,7 +143,8 @@ class _Planner:
         table = self.tables.pop(place, None)
         if table is None or not set(map(folded, wanted)) <= set(map(folded, table.names)):
             table = read_table(config, wanted)
-        if place in self.waiting:
+        # Where reading took decisions, the columns wanted had a say in them.
+        if place in self.waiting and not (table.source.notes or table.suspects):
             self.tables[place] = table
         return dataset_from(table, config, self.batch.by)
 
@@ -154,4 +162,4 @@ class _Planner:
         inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, self.batch.extras)
         make = partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras)
         title = key if self.batch.by else config.title or key
-        return Job(name, key, title, _shown(source), digest(ascii(inputs).encode()), make)
+        return Job(name, key, title, self._origin(source), digest(ascii(inputs).encode()), make)

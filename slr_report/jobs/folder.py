@@ -50,7 +50,7 @@ class Folder:
             ) from None
         except OSError as error:
             raise OutputError(
-                f"Cannot write to {self.path}: {error.strerror}. Check the folder and its disk."
+                f"Cannot finish the reports in {self.path}: {error}. Check the folder, its disk and the memory."
             ) from None
 
     def record(self, name: str) -> Record:
@@ -82,9 +82,9 @@ class Folder:
         }
         write_files(contents, staging=self._records)
 
-    def retire(self, name: str, key: str) -> None:
+    def retire(self, name: str, key: str, origin: str | None = None) -> None:
         """Move a report's files out of sight, so that they cannot pass for current. It keeps its name."""
-        self.store(name, {}, key=key)
+        self.store(name, {}, key=key, origin=origin)
 
     def reports(self) -> dict[str, Record]:
         names = sorted(path.stem for path in self._records.glob("*.record"))

@@ -60,7 +60,7 @@ class Options:
 @dataclass(frozen=True)
 class Run:
     outcomes: list[Outcome]  # In the jobs' order.
-    gone: list[str]  # What these sources gave last time and give no longer. Their files are retired.
+    gone: list[str]  # What these sources once gave and give no longer. Their files are retired.
     unrelated: list[str]  # Files from other sources, which are left alone.
 
 
@@ -75,8 +75,8 @@ def failing(error: ReportError) -> Callable[[], Product]:
     return partial(Product, error=error)
 
 
-def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) -> Run:
-    """The folder must be locked."""
+def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, last: Folder | None = None) -> Run:
+    """The folder must be locked. `last` holds the last run's reports, where each run has a folder of its own."""
     outcomes: dict[str, Outcome | None] = {}
     origins, done = set(), 0
 
@@ -101,12 +101,17 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options) 
 
     for job, product in run_all(needed(), options.jobs or cores()):
         conclude(_store(job, product or Product(error=ReportError(WORKER_DIED)), folder))
-    others = {name: record for name, record in folder.reports().items() if name not in outcomes and record["files"]}
-    gone = {name: record["key"] for name, record in others.items() if record["origin"] in origins}
-    for name, key in gone.items():
-        folder.retire(name, key)
-    unrelated = [file for name, record in others.items() if name not in gone for file in record["files"]]
-    return Run([outcome for outcome in outcomes.values() if outcome], list(gone.values()), unrelated)
+    known = {**(last.reports() if last else {}), **folder.reports()}
+    # What has gone stays gone until it is forced, so that a retry cannot pass the gate that its first try failed.
+    gone = {name: record for name, record in known.items() if name not in outcomes and record.get("origin") in origins}
+    for name, record in list(gone.items()):
+        if options.force and not record["files"]:
+            del gone[name]
+        folder.retire(name, record["key"], record["origin"] if name in gone else None)
+    unrelated = [file for name, record in folder.reports().items() if name not in outcomes for file in record["files"]]
+    return Run(
+        [outcome for outcome in outcomes.values() if outcome], [record["key"] for record in gone.values()], unrelated
+    )
 
 
 def _attempt(make: Callable[[], Product]) -> Product:

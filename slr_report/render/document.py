@@ -151,7 +151,7 @@ class Document:
             "gates": self.gates,
             "student": self.extras.get("student"),
             "stamp": self.extras.get("stamp"),
-            "label_of": lambda name: getattr(dataset.settings.get(name), "label", None) or name_in_words(name)[0],
+            "label_of": lambda name: dataset.label_of(name) or name_in_words(name)[0],
         }
         with rendering(formats.filters(), config.style.templates) as jinja:
             return take(jinja.get_template(template).make_module(shared | context))

@@ -1,4 +1,4 @@
-"""How many digits each kind of quantity gets in one report. No template states a digit count."""
+"""How many digits each kind of quantity gets in one report."""
 
 import datetime as dt
 import itertools

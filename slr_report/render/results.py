@@ -19,6 +19,8 @@ from slr_report.version import SCHEMA_VERSION, VERSION
 LIBRARIES = ("statsmodels", "scipy", "numpy", "pandas")
 PREDICTED = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "extrapolation", "residual")
 
+FLAGGED = ["row", "label", "std_residual", "leverage", "cooks_distance"]
+
 
 def versions() -> dict[str, str]:
     libraries = {name: sys.modules[name].__version__ for name in LIBRARIES}
@@ -118,8 +120,7 @@ def _formulas_behind(found: Findings) -> dict[str, str]:
 
 
 def _flagged(flagged: Flagged) -> dict[str, Any]:
-    keys = ("row", "label", "std_residual", "leverage", "cooks_distance")
-    return {"count": flagged.count, "rows": [{key: getattr(row, key) for key in keys} for row in flagged.rows]}
+    return {"count": flagged.count, "rows": [{key: getattr(row, key) for key in FLAGGED} for row in flagged.rows]}
 
 
 def _prediction(prediction: Prediction, predictor: Variable) -> dict[str, Any]:

@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 
 from slr_report.render.document import Document
-
-FLAGGED = ["row", "label", "std_residual", "leverage", "cooks_distance"]
+from slr_report.render.results import FLAGGED
 
 
 def data_frames(document: Document, results: Mapping[str, Any]) -> dict[str, pd.DataFrame]:

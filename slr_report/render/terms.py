@@ -45,7 +45,8 @@ class Term:
     def average(self, value: float) -> str:
         """A mean, which has no last digit of its own."""
         if self.kind != "number":
-            return self.amount(round(value))
+            per_day = 1 if self._resolution >= 1 else 24 * 60 if self._resolution >= 0.01 else 24 * 60 * 60
+            return self.amount(round(value * per_day) / per_day)
         return self._unit.attach(numbers.fixed(value, numbers.decimals_for(self._resolution, 3), not self.is_year))
 
     def amounts(self, low: float, high: float) -> str:

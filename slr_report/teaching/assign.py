@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from slr_report.config.settings import Config
+from slr_report.data.checksum import checksum_of
 from slr_report.data.dataset import load_dataset
-from slr_report.data.readers.typed import checksum_of
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
 from slr_report.jobs.folder import Folder, digest
@@ -26,16 +26,23 @@ ANSWER_COLUMNS = ("id", "student", "file", "question", "topic", "quantity", "poi
 
 def assign(config: Config, students: Sequence[Student], seed: str, inputs: Iterable[Path], options: Options) -> Run:
     dataset = load_dataset(config)
-    pool = make_pool(draw_sample(dataset, config), config)
-    draw = digest(ascii((seed, pool.size, checksum_of([pool.rows[name] for name in pool.rows.iloc[:, :2]]))).encode())
+    sample = draw_sample(dataset, config)
+    pool = make_pool(sample, config)
+    # The test's settings decide which samples are too borderline to hand out.
+    test = (config.alpha, config.alternative, config.null_slope, sample.predictor.logged, sample.response.logged)
+    draw = digest(
+        ascii((seed, pool.size, test, checksum_of(pool.rows[name] for name in pool.rows.columns[:2]))).encode()
+    )
     common = fingerprint(config, dataset.source.checksum, seed, options.formats)
     folder = Folder(options.out_dir, inputs)
     with folder.locked():
         if folder.record("index").get("draw", draw) != draw and not options.force:
             raise ConfigError(
-                f"{options.out_dir} holds samples from another seed, size or data set, and students may already have "
-                "them. Use the same ones or another folder, or pass --force to replace every sample and key."
+                f"{options.out_dir} holds samples from another seed, size, test or data set, and students may already "
+                "have them. Use the same ones or another folder, or pass --force to replace every sample and key."
             )
+        if folder.record("index").get("draw") != draw:
+            folder.store("index", {}, draw=draw)  # Now, in case this run is cut short.
         names, jobs = file_names([student.id for student in students], folder.names_given()), []
         for name, student in zip(names, students, strict=True):
             make = partial(make_assignment, student, name, seed, pool, options.formats)

@@ -106,6 +106,8 @@ def test_without_pango_the_html_is_still_written(save):
     result = run("build", "data.csv", *PAIR, env=os.environ | {"PYTHONPATH": "broken"})
     assert (result.returncode, result.stdout, files()) == (1, "", ["broken", "data.csv", "data.html"])
     assert "brew install pango" in result.stderr
+    result = run("build", "data.csv", *PAIR, "-o", "a.pdf", "--json", env=os.environ | {"PYTHONPATH": "broken"})
+    assert (result.returncode, json.loads(result.stdout)["model"]["response"]) == (1, "y")
 
 
 def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(pango, save):

@@ -138,3 +138,13 @@ def test_a_frames_margins_are_asked_about():
 def test_daylight_saving_loses_no_hour():
     times = pd.date_range("2024-11-03 03:00", periods=12, freq="30min", tz="UTC").tz_convert("America/New_York")
     assert list(fit(FRAME.assign(x=times)).findings.sample.x * 48) == pytest.approx(range(12))
+
+
+def test_parquet_that_is_damaged_inside_a_column_is_refused(save):
+    content = FRAME.to_parquet()
+    with pytest.raises(DataError, match="cannot be read as parquet"):
+        fit(save("a.parquet", content[:4] + bytes(60) + content[64:]))
+
+
+def test_a_column_with_no_name_is_named_by_its_place():
+    assert "column 3" in words(fit(FRAME.rename(columns={"kind": ""}), columns=["column 3"]))

@@ -95,3 +95,9 @@ def test_anything_else_is_refused_and_never_run(formula):
     with pytest.raises(ConfigError, match="filter"):
         dataset(filter=formula)
     assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize("condition", ["TEAM in ['A', 'B']", "15 < `ad spend` < 100 and TEAM in ['B', 'A']"])
+def test_a_name_that_is_read_twice_may_still_differ_in_case(condition):
+    config = load_config(None, {"response": "y", "predictor": "x", "filter": condition})
+    assert load_dataset(config, FRAME).kept[1:].tolist() == [False, False, True]

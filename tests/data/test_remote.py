@@ -80,6 +80,8 @@ def test_sqlite_is_found_beside_the_config_and_never_changed(save, cli):
     assert fit("job/a.toml").to_dict()["fit"] == fit(FRAME).to_dict()["fit"]
     with pytest.raises(DataError, match="readonly"):
         fit(None, sql={"url": "sqlite:///job/a.db", "query": "drop table t"})
+    with pytest.raises(DataError, match="readonly"):
+        fit(None, sql={"url": "sqlite:///job/a.db?timeout=5", "query": "drop table t"})
 
 
 @pytest.mark.parametrize(

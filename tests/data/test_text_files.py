@@ -161,7 +161,7 @@ def test_missing_marks_are_counted(mark, place, save):
         ("", "is empty"),
         (HEADER, "no rows of data"),
         ("<!DOCTYPE html><p>Sign in", "web page"),
-        (gzip.compress(CLEAN.encode())[:-9], "cannot be unpacked"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cannot be unpacked"),
         (bytes(range(256)) * 4, "not .*text"),
     ],
 )

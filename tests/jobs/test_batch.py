@@ -153,10 +153,36 @@ def test_a_dated_folder_is_compared_with_the_latest_that_has_results(cli):
 def test_rows_in_no_report_can_fail_a_gate(gate, after, cli, save):
     config = save("a.toml", f'data = "data.csv"\nresponse = "y"\npredictor = "x"\n[gates]\n{gate}')
     codes = []
-    for names in (["a", "b"], after):
+    for names in (["a", "b"], after, after):
         sites(*names)
         codes.append(cli("batch", config, *PAIR[-4:], "--format", "json").exit_code)
-    assert codes == [0, 4]
+    assert codes == [0, 4, 4]
+
+
+def test_a_vanished_group_is_missed_across_folders_and_file_names_until_forced(cli, save):
+    text = 'data = "data.csv"\nresponse = "y"\npredictor = "x"\n[gates]\nmin_rows = 5'
+    sites("a", "b")
+    cli("batch", save("a.toml", text), *PAIR[-4:-1], "past/2020-01-01", "--format", "json")
+    sites("a")
+    again = ("batch", save("b.toml", text), *PAIR[-4:], "--format", "json")
+    assert cli(*again, "--compare-to", "past/{date}").exit_code == 4
+    assert [cli(*again, *more).exit_code for more in ([], ["--force"], [])] == [4, 0, 0]
+
+
+def test_a_change_that_only_the_filter_sees_is_a_change(cli, save):
+    config = save("a.toml", 'data = "data.csv"\nresponse = "y"\npredictor = "x"\ncolumns = []\nfilter = "ok == 1"')
+    frame = sites("a")
+    for rows in (20, 12):
+        frame.assign(ok=(frame.index < rows).astype(int)).to_csv("data.csv", index=False)
+        cli("batch", config, *PAIR[-4:], "--format", "json")
+        assert index()["a"]["n"] == rows
+
+
+def test_a_column_renamed_upstream_does_not_leave_the_index_looking_current(batch):
+    frame = sites("a")
+    batch()
+    frame.rename(columns={"y": "sales"}).to_csv("data.csv", index=False)
+    assert (batch().exit_code, shown(), index()["data.csv"]["status"]) == (3, [], "failed")
 
 
 def test_a_group_keeps_its_name_when_a_rival_appears(batch):

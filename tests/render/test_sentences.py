@@ -140,3 +140,23 @@ def test_the_printed_equation_gives_the_printed_prediction(shift):
 def test_missing_rows_are_stated():
     text = words(fit(example("penguins"), response="body_mass_g", predictor="flipper_length_mm"))
     assert "Of 344 rows, 2 were left out for a missing value of flipper length or body mass, leaving 342." in text
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "is_time"),
+    [("year_built", None, True), ("cost_per_year", None, False), ("rent last year", None, False), ("year", "$", False)],
+)
+def test_only_calendar_years_are_worded_as_time(name, unit, is_time):
+    frame = line().assign(**{name: np.arange(1950, 2010)})
+    assert ("passing year" in said(frame, predictor=name, variables={name: {"unit": unit}})) == is_time
+
+
+def test_the_mean_of_times_within_a_day_keeps_its_time():
+    frame = line(n=30).assign(x=pd.date_range("2024-01-01 08:00", periods=30, freq="10min"))
+    assert "10:25" in said(frame, "intercept", center="mean")
+
+
+def test_a_slope_that_a_row_moves_far_is_not_said_to_change_little():
+    frame = pd.DataFrame({"x": [*range(1, 13), 30], "y": [3, 7, 2, 6, 9, 3, 8, 4, 10, 5, 6, 9, 2]})
+    assert "changes little" not in words(fit(frame))
+    assert "changes markedly without" in words(fit(frame))

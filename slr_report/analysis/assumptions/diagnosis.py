@@ -23,6 +23,7 @@ from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.data.variable import Floats
 
 HINT_OF_CURVE = 0.1
+STILL_WILD = 3.5  # Standard deviations, once another fault has been allowed for.
 NOTHING_LEFT = Check("unknown", "nothing_left")
 
 
@@ -54,8 +55,8 @@ def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -
     residuals = trend.residuals(model, curve)
     if curve.terms:
         # What was wild beside the line may be ordinary beside the curve.
-        wild &= np.abs(residuals) > 3.5 * residuals[~wild].std()
-    allowed = ("curve",) * bool(curve.terms) + ("wild_rows",) * bool(wild.any())
+        wild &= np.abs(residuals) > STILL_WILD * residuals[~wild].std()
+    allowed = _which(curve=curve.terms, wild_rows=wild.any())
     judged = ~wild & ~model.pinned
     left = residuals[judged].std()
     # Rounding error is all that remains of Anscombe's parabola, and its shape means nothing.
@@ -72,12 +73,16 @@ def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -
         serial = NOTHING_LEFT
     normality = _discounted(normality, NORMALITY_RULE, memory**3, model.n)
     return Diagnosis(
-        replace(curve.check, allowing_for=("wild_rows",) * (calm is not model and not curve.terms)),
+        replace(curve.check, allowing_for=_which(wild_rows=calm is not model and not curve.terms)),
         replace(spread, allowing_for=allowed),
-        replace(normality, allowing_for=("curve",) * bool(curve.terms) + ("spread",) * spread.in_question),
-        replace(serial, allowing_for=allowed[:1] * bool(curve.terms)) if serial else None,
+        replace(normality, allowing_for=_which(curve=curve.terms, spread=spread.in_question)),
+        replace(serial, allowing_for=_which(curve=curve.terms)) if serial else None,
         rows[wild],
     )
+
+
+def _which(**faults: object) -> tuple[str, ...]:
+    return tuple(name for name, present in faults.items() if present)
 
 
 class _Trend:
@@ -154,7 +159,7 @@ def _normality(
         x = (model.x - model.design.centre) / model.design.scale
         cap = np.abs(residuals[~wild]).max()
         residuals = residuals / local_spread(x, residuals.clip(-cap, cap), grouped=bool(model.design.levels))
-        still_wild = np.abs(residuals) > 3.5 * residuals[~wild].std()
+        still_wild = np.abs(residuals) > STILL_WILD * residuals[~wild].std()
         wild = wild & still_wild[wild].any()
     check = check_normality(residuals[free])
     if wild.any() and check.in_question:

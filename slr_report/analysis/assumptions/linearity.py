@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, TOO_FEW_ROWS, Check, Rule
+from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, TOO_FEW_ROWS, WORST_FIRST, Check, Rule
 from slr_report.data.variable import Floats
 
 # Size is the curve's distance from the line, as a share of the scatter around the curve.
@@ -37,8 +37,7 @@ def check_linearity(x: Floats, residuals: Floats, inflation: float = 1) -> Curve
         return Curve(TOO_FEW_ROWS)
     candidates = list(_candidates(x))
     curves = [_fit(x, residuals, basis, share, inflation) for basis, share in candidates]
-    rank = {"not_met": 0, "doubtful": 1}
-    best = min(curves, key=lambda curve: (rank.get(curve.check.verdict, 2), curve.check.p_value or 0))
+    best = min(curves, key=lambda curve: (WORST_FIRST[curve.check.verdict], curve.check.p_value or 0))
     if not best.check.in_question:
         return Curve(best.check)
     # A parabola that takes in most of what was found is the plainer description.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special, stats
 
 from slr_report.analysis.assumptions.linearity import broken_line
-from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, TOO_FEW_ROWS, Check, Rule
+from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, TOO_FEW_ROWS, WORST_FIRST, Check, Rule
 from slr_report.data.variable import Floats
 
 # Size is the widest part's standard deviation over the narrowest part's.
@@ -40,7 +40,7 @@ def check_spread(x: Floats, residuals: Floats) -> Check:
             p_value = _p_value(distances, [part.astype(float) for part in patches.values()][1:])
             checks.append(replace(_compare(residuals, patches, p_value / 0.1), detail=("patch", "patch")))
     # The simplest shape that earns the worst verdict; a funnel where none does.
-    worst = min(checks, key=lambda check: {"not_met": 0, "doubtful": 1}.get(check.verdict, 2))
+    worst = min(checks, key=lambda check: WORST_FIRST[check.verdict])
     rivals = [check for check in checks[:2] if check.verdict == worst.verdict and check.in_question]
     return max(rivals, key=lambda check: check.size or 0, default=worst)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["met", "doubtful", "not_met", "unknown"]
+WORST_FIRST: dict[Verdict, int] = {"not_met": 0, "doubtful": 1, "met": 2, "unknown": 2}
 # Four assumptions are judged from the data, so these keep false alarms near 4% and doubts near 15%.
 STRONG_EVIDENCE = 0.01
 SOME_EVIDENCE = 0.05

@@ -95,8 +95,10 @@ def _places(grid: Grid, rows: Rows, header: Header, request: Request) -> Places:
     for place in examined:
         text = trimmed(grid.take(place, rows[:EDGE]).text).combine_chunks()
         text = text.filter(pa.array(~is_marked(text, MISSING_MARKS)))
-        filled_in += [place] * (2 * len(text) >= len(rows[:EDGE]))
-        valued += [place] * bool(len(text) and place in (*wanted, *filled_in) and _are_values(text).mean() >= 0.5)
+        if 2 * len(text) >= len(rows[:EDGE]):
+            filled_in.append(place)
+        if len(text) and place in (*wanted, *filled_in) and _are_values(text).mean() >= 0.5:
+            valued.append(place)
     checked = [place for place in wanted if place in valued][:2] or valued[:2]
     labels = [place for place in examined if place in filled_in or place <= max(checked, default=0)]
     return Places(examined, valued, checked, labels)

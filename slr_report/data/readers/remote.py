@@ -76,9 +76,10 @@ def query(sql: Sql) -> pd.DataFrame:
         url = sqlalchemy.make_url(re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", address))
         if "@" in (url.host or ""):
             raise ValueError
-        if url.get_backend_name() == "sqlite" and url.database and not url.query:
+        if url.get_backend_name() == "sqlite" and url.database:
             # Read-only, which also keeps a mistyped path from becoming a new, empty database.
-            url = url.set(database=f"file:{quote(url.database)}", query={"mode": "ro", "uri": "true"})
+            file = url.database if "uri" in url.query else f"file:{quote(url.database)}"
+            url = url.set(database=file).update_query_dict({"mode": "ro", "uri": "true"})
         engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
     except ImportError as error:
         raise DataError(f"The database driver {error.name} is not installed. Run: pip install {error.name}") from None
@@ -97,7 +98,7 @@ def query(sql: Sql) -> pd.DataFrame:
                 check_size(size := size + int(parts[-1].memory_usage(deep=True).sum()), "The query's result")
     except sqlalchemy.exc.SQLAlchemyError as error:
         reason = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        reason = _without([url.password or "", *map(str, url.query.values()), *_secrets(address)], reason)
+        reason = _without([url.password or "", *_secrets(address)], reason)
         raise DataError(f"The database query failed: {reason}. Check [sql], and that the database is up.") from None
     return pd.concat(parts, ignore_index=True).infer_objects() if parts else pd.DataFrame(columns=names)
 
@@ -109,6 +110,7 @@ def _secrets(url: str) -> list[str]:
 
 
 def _without(secrets: Iterable[str], message: str) -> str:
-    for secret in sorted((secret for secret in secrets if len(secret) > 4), key=len, reverse=True):
-        message = message.replace(secret, "***")
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        # A short one is masked only as a whole word, or the gaps would spell it out.
+        message = re.sub(re.escape(secret) if len(secret) > 4 else rf"(?<!\w){re.escape(secret)}(?!\w)", "***", message)
     return message

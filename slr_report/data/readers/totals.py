@@ -78,7 +78,7 @@ class Totals:
         """The table ends at the first of its last rows that sums up all those above."""
         last = range(max(3, len(self.rows) - MOST_SUMMARY_ROWS), len(self.rows))
         for row in last:
-            if row in self.found and (max(self.found) > row or re.search(r"(?i)sub|zwischen", self.found[row])):
+            if row in self.found and self._closes_a_group(row):
                 continue  # The first group's subtotal also sums all the rows above it.
             near_end = row >= len(self.rows) - 3 or self._label(row)
             if near_end and self._judge(row, np.arange(row)):
@@ -87,6 +87,12 @@ class Totals:
                     is_summary = label or self._is_mean(below, np.arange(row), strictly=False)
                     (self.found if is_summary else self.suspects)[below] = label or self._name(below)
                 return
+
+    def _closes_a_group(self, row: int) -> bool:
+        """As against the whole table: other totals follow, or it is named for a group and ordinary rows follow."""
+        if max(self.found) > row or re.search(r"(?i)sub|zwischen", self.found[row]):
+            return True
+        return not BARE_SUMMARY.fullmatch(self.found[row]) and not all(map(self._label, range(row, len(self.rows))))
 
     def _judge(self, row: int, others: Rows) -> bool:
         """Decide about one row at an end of the table. True if it sums up the others."""

@@ -1,6 +1,6 @@
 """Formats that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
 
-import hashlib
+import contextlib
 import io
 import json
 import re
@@ -15,25 +15,23 @@ from slr_report.data.names import folded, tidied
 from slr_report.data.readers.delimited import utf8
 from slr_report.data.readers.r_data import read_r
 from slr_report.data.source import Note, Source
-from slr_report.data.table import Request, Table, table_from_frame
+from slr_report.data.table import Request, Table, named_columns, table_from_frame
 from slr_report.errors import DataError, ReportError, missing_extra
 
 NON_ANSWER = re.compile(r"(?i)(refused?|don.t know|dk|no answer|not (applicable|asked|stated)|missing|n/?a)\b.{0,30}")
 STATISTICS_READERS = {"stata": "read_dta", "spss": "read_sav", "sas": "read_sas7bdat", "xport": "read_xport"}
 
 
-def checksum_of(columns: list[pd.Series]) -> str:
-    """A checksum of values and their row numbers, for data that is not a whole file."""
-    digest = hashlib.sha256()
-    for column in columns:
-        digest.update(pd.util.hash_pandas_object(column).to_numpy())
-    return digest.hexdigest()
-
-
 def read_typed(raw: bytes, format: str, request: Request) -> Table:
     readers: dict[str, Callable[[bytes, Request, Source], Table]] = {"parquet": _parquet, "json": _json, "r": read_r}
-    try:
+    with _as_damage(request, format):
         return readers.get(format, _statistics_package)(raw, request, Source(request.name, format))
+
+
+@contextlib.contextmanager
+def _as_damage(request: Request, format: str) -> Iterator[None]:
+    try:
+        yield
     except ReportError:
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
@@ -50,12 +48,12 @@ def _parquet(raw: bytes, request: Request, source: Source) -> Table:
     names = file.schema_arrow.names
     check_width(len(names), request.name)
     check_unpacked(file.metadata.num_rows * 8, len(raw) * 100, request.name)
-    return Table(
-        source,
-        tuple(map(tidied, names)),
-        file.metadata.num_rows,
-        lambda place: file.read([names[place]]).column(0).to_pandas(date_as_object=False),
-    )
+
+    def cells(place: int) -> pd.Series:
+        with _as_damage(request, "parquet"):
+            return file.read([names[place]]).column(0).to_pandas(date_as_object=False)
+
+    return Table(source, named_columns(names), file.metadata.num_rows, cells)
 
 
 def _json(raw: bytes, request: Request, source: Source) -> Table:

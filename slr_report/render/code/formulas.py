@@ -139,7 +139,7 @@ def in_pandas(node: ast.expr, filtering: bool = False) -> Code:
             subject = _tighter(in_pandas(arguments[0]), ATOM - 1)
             methods = {"missing": f"{subject}.isna()", "year": f"{subject}.dt.year", "month": f"{subject}.dt.month"}
             inside = ", ".join(_pandas_number(argument)[0] for argument in arguments)
-            return methods.get(name, f"np.{name.removesuffix('ing')}({inside})"), ATOM
+            return methods.get(name, f"np.{'ceil' if name == 'ceiling' else name}({inside})"), ATOM
     raise AssertionError(node)
 
 

@@ -23,7 +23,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Marks:
-    """Dots, a line broken at each NaN, or a filled outline. `style` names one of drawing.py's."""
+    """Dots, a line broken at each NaN, or a filled outline. `style` names one of marks.py's."""
 
     style: str
     x: Floats

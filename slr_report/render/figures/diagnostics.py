@@ -124,9 +124,7 @@ class Diagnostics:
         order, sequence = self.found.sample.order, self.found.sequence
         assert order and sequence
         x, y = as_numbers(order)[sequence.rows], self.model.residuals[sequence.rows]
-        label = (
-            getattr(self.found.sample.dataset.settings.get(order.name), "label", None) or name_in_words(order.name)[0]
-        )
+        label = self.found.sample.dataset.label_of(order.name) or name_in_words(order.name)[0]
         x_axis = Axis(
             sentence_case(label), limits(x, margin=0.02), "date" if order.kind == "date" else "year", origin=EPOCH
         )
