@@ -17,7 +17,7 @@ from slr_report.config.settings import Config
 Method = Literal["least_squares", "robust", "without_influential", "least_absolute"]
 Outcome = Literal["holds", "blurs", "shifts", "weakens", "strengthens", "reverses", "undefined"]
 LAD_MIN_ROWS = 8
-LARGE_SHIFT = 0.2
+LARGE_SHIFT, NOTICEABLE_SHIFT = 0.2, 0.05
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,11 @@ def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -
         similar = other.estimate is not None and other.side == test.side and moved < size / 2
         blurred = less_precise and (similar or (subsampled and moved <= margin))
         return "strengthens" if other.rejected else "blurs" if blurred else "weakens"
-    # Estimates of a slope that may be 0 differ widely by chance, but a few rows should not move it far.
-    matters = test.rejected or method == "without_influential"
-    return "shifts" if matters and moved > max(LARGE_SHIFT * size, margin) else "holds"
+    far = moved > max(LARGE_SHIFT * size, margin)
+    if method == "without_influential":
+        # Whatever the decision, a few rows should not move the slope far, or out of its own interval.
+        return "shifts" if far or moved > max(NOTICEABLE_SHIFT * size, 2 * margin) else "holds"
+    return "shifts" if far and test.rejected else "holds"
 
 
 def _least_absolute(model: Model, config: Config) -> Test | None:

@@ -32,7 +32,7 @@ def check_spread(x: Floats, residuals: Floats) -> Check:
     checks = [_compare(residuals, {"low": low, "high": high}, _p_value(distances, [place]) / 0.6)]
     if middle.sum() >= SMALLEST_GROUP:
         parts = {"ends": ~middle, "middle": middle}
-        checks.append(_compare(residuals, parts, _p_value(distances, [place**2], given=[place]) / 0.3))
+        checks.append(_compare(residuals, parts, _p_value(distances, [np.abs(place)], given=[place]) / 0.3))
     if n >= ROWS_FOR_PATCHES:
         patch = np.round(place * PATCHES / (2 * n))
         patches = {f"patch {value}": patch == value for value in np.unique(patch) if (patch == value).sum() >= 5}

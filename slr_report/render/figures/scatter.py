@@ -118,10 +118,12 @@ class Scatter:
         )
         if self.levels:
             return Chart(WIDE, *axes, layers)
-        names = tuple(
-            Label(at[place], fits[place], case.case.name) for place, case in enumerate(cases[:4]) if case.case.name
-        )
-        return Chart(WIDE, *axes, (*layers, Marks("cases", at, fits, "Predictions")), names)
+        # Each name stands clear of the band along its whole width, and a thin line leads down to its prediction.
+        named = [place for place, case in enumerate(cases[:4]) if case.case.name]
+        tops = np.max([np.interp(at + side * np.ptp(x) / 5, x, edges[1]) for side in (-1, 0, 1)], axis=0)
+        names = tuple(Label(at[place], tops[place], cases[place].case.name or "") for place in named)
+        leaders = (segments("box", at[named], fits[named], at[named], tops[named]),) if named else ()
+        return Chart(WIDE, *axes, (*layers, *leaders, Marks("cases", at, fits, "Predictions")), names)
 
     def _band(self, style: str, x: Floats, edges: Floats, name: str) -> Marks:
         if not self.levels:
