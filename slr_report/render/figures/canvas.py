@@ -11,6 +11,7 @@ from slr_report.render.figures.placement import place_labels
 from slr_report.render.figures.ticks import LETTER_WIDTH, shortened, ticks_for
 
 LINE = 10.5  # The height of a line of text, in points.
+DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
 
 
 class Canvas:
@@ -51,7 +52,7 @@ class Canvas:
         x_ticks = ticks_for(chart.x, across, horizontal=True)
         longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
         turned = chart.x.scale == "names" and longest + 4 > across / len(x_ticks)
-        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 if chart.x.label else 4)
+        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 + DESCENT if chart.x.label else 4)
         up = height - top - bottom
 
         self.figure.set_size_inches(chart.size)
@@ -63,7 +64,7 @@ class Canvas:
         axes.set_yticks([place for place, _ in y_ticks], [text for _, text in y_ticks])
         axes.set_xlabel(shortened(chart.x.label, round(across / LETTER_WIDTH) + 4))
         axes.set_ylabel("\n".join(y_title))
-        axes.xaxis.set_label_coords(0.5, (LINE - bottom) / up)
+        axes.xaxis.set_label_coords(0.5, (LINE + DESCENT - bottom) / up)
         overhangs = max(map(len, y_title), default=0) * LETTER_WIDTH > up
         axes.yaxis.set_label_coords(
             (LINE * len(y_title) + 1 - left) / across, (height / 2 - bottom) / up if overhangs else 0.5
