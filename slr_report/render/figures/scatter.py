@@ -121,6 +121,7 @@ class Scatter:
         # Each name stands clear of the band along its whole width, and a thin line leads down to its prediction.
         named = [place for place, case in enumerate(cases[:4]) if case.case.name]
         tops = np.max([np.interp(at + side * np.ptp(x) / 5, x, edges[1]) for side in (-1, 0, 1)], axis=0)
+        tops = np.fmin(tops + np.ptp(axes[1].limits) / 20, np.max(edges))
         names = tuple(Label(at[place], tops[place], cases[place].case.name or "") for place in named)
         leaders = (segments("box", at[named], fits[named], at[named], tops[named]),) if named else ()
         return Chart(WIDE, *axes, (*layers, *leaders, Marks("cases", at, fits, "Predictions")), names)
