@@ -13,6 +13,11 @@ FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json", ".xm
 PARTIAL_SUFFIX = ".slr-partial"
 
 
+def stem_of(source: str) -> str:
+    """The name that outputs take from a source: sales, for data/sales.csv.gz."""
+    return Path(source.removesuffix(".gz")).stem
+
+
 def dated(path: str | os.PathLike[str], today: dt.date | None = None) -> Path:
     """`{date}` in a path stands for today's, so that a nightly job keeps a history."""
     return Path(os.fspath(path).replace("{date}", (today or dt.date.today()).isoformat())).expanduser()

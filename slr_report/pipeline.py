@@ -138,7 +138,7 @@ class Analysis:
     @property
     def passed(self) -> bool:
         """False if any of the config's gates failed."""
-        return all(gate.passed for gate in self.document.gates)
+        return self.document.passed
 
     def to_dict(self) -> dict[str, Any]:
         """The results, unrounded, in JSON's own types. docs/results.md describes them."""

@@ -9,7 +9,7 @@ import click
 
 from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
-from slr_report.outputs import dated, formats_of, write_files
+from slr_report.outputs import dated, formats_of, stem_of, write_files
 
 
 @click.command(short_help="Build one report, worksheet or answer key.")
@@ -92,7 +92,7 @@ def build(
 
 def _default_outputs(source: str, edition: str) -> list[Path]:
     """Each edition has names of its own, so that a key can never replace the worksheet to be handed out."""
-    stem = "report" if source == "-" or "://" in source else Path(source.removesuffix(".gz")).stem
+    stem = "report" if source == "-" or "://" in source else stem_of(source)
     return [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in ("html", "pdf")]
 
 

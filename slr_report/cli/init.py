@@ -7,7 +7,7 @@ import click
 
 from slr_report.cli import console
 from slr_report.errors import ConfigError
-from slr_report.outputs import write_files
+from slr_report.outputs import stem_of, write_files
 
 
 @click.command(short_help="Write a commented config for a data file.")
@@ -22,7 +22,7 @@ def init(data: str, output: Path | None, **overrides: str | None) -> None:
     from slr_report.render.starter import starter_config
 
     is_file = data != STANDARD_INPUT and not is_url(data)
-    output = output or Path(f"{Path(data.removesuffix('.gz')).stem if is_file else 'report'}.toml")
+    output = output or Path(f"{stem_of(data) if is_file else 'report'}.toml")
     if is_config(data) or not is_config(str(output)):
         raise ConfigError(
             "init reads a data file and writes a .toml file, as in: slr-report init sales.csv -y sales -x price"

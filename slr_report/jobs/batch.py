@@ -22,6 +22,7 @@ from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
 from slr_report.jobs.names import file_names
 from slr_report.jobs.runner import Job, Options, Product, Run, failing, fingerprint, run_jobs
+from slr_report.outputs import stem_of
 from slr_report.pipeline import analyze_dataset
 from slr_report.render.press import Press
 from slr_report.render.publishing import publish
@@ -84,7 +85,7 @@ def _shown(source: str) -> str:
 def _titles(sources: Sequence[str]) -> list[str]:
     """Each source's file name, or as much more as it takes to tell two apart."""
     shown = list(map(_shown, sources))
-    stems = [Path(name.removesuffix(".gz")).stem for name in shown]
+    stems = list(map(stem_of, shown))
     titles = [stem if stems.count(stem) == 1 else name for stem, name in zip(stems, shown, strict=True)]
     return [f"{title} {place}" if titles.count(title) > 1 else title for place, title in enumerate(titles, 1)]
 

@@ -45,7 +45,6 @@ class Overview:
 
 def facts_of(document: Document) -> dict[str, Any]:
     found, test = document.findings, document.findings.test
-    failed = not all(gate.passed for gate in document.gates)
     figures = (
         found.model.n,
         test.estimate,
@@ -57,7 +56,7 @@ def facts_of(document: Document) -> dict[str, Any]:
     )
     verdicts = (found.assumptions[name].verdict for name in get_args(Assumption))
     return strict(dict(zip(FIGURES, (*figures, *verdicts), strict=True))) | {
-        "failed_gates": " ".join(document.narrative["failed_gates"]) if failed else None,
+        "failed_gates": None if document.passed else " ".join(document.narrative["failed_gates"]),
         "slope_label": document.slope_label,
     }
 

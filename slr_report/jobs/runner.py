@@ -9,7 +9,7 @@ from typing import Any
 
 from slr_report.config.settings import Config
 from slr_report.errors import ConfigError, ReportError
-from slr_report.jobs.folder import Folder, ForeignFileError, digest
+from slr_report.jobs.folder import Folder, ForeignFileError, Record, digest
 from slr_report.render.assets import STYLES
 from slr_report.render.environment import BUNDLED_TEMPLATES
 from slr_report.render.press import load_libraries
@@ -102,16 +102,24 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, 
     for job, product in run_all(needed(), options.jobs or cores()):
         conclude(_store(job, product or Product(error=ReportError(WORKER_DIED)), folder))
     known = {**(last.reports() if last else {}), **folder.reports()}
-    # What has gone stays gone until it is forced, so that a retry cannot pass the gate that its first try failed.
-    gone = {name: record for name, record in known.items() if name not in outcomes and record.get("origin") in origins}
-    for name, record in list(gone.items()):
-        if options.force and not record["files"]:
-            del gone[name]
-        folder.retire(name, record["key"], record["origin"] if name in gone else None)
+    absent = {name: record for name, record in known.items() if name not in outcomes}
+    gone = _retire_gone(absent, origins, folder, options.force)
     unrelated = [file for name, record in folder.reports().items() if name not in outcomes for file in record["files"]]
-    return Run(
-        [outcome for outcome in outcomes.values() if outcome], [record["key"] for record in gone.values()], unrelated
-    )
+    return Run([outcome for outcome in outcomes.values() if outcome], gone, unrelated)
+
+
+def _retire_gone(absent: dict[str, Record], origins: set[str], folder: Folder, force: bool) -> list[str]:
+    """What has gone stays gone until it is forced, so that a retry cannot pass the gate that its first try failed."""
+    gone = []
+    for name, record in absent.items():
+        if record.get("origin") not in origins:
+            continue
+        if force and not record["files"]:
+            folder.retire(name, record["key"])
+        else:
+            folder.retire(name, record["key"], record["origin"])
+            gone.append(record["key"])
+    return gone
 
 
 def _attempt(make: Callable[[], Product]) -> Product:

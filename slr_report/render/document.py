@@ -49,6 +49,10 @@ class Document:
     gates: tuple[Gate, ...] = ()
     extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, or a time stamp.
 
+    @property
+    def passed(self) -> bool:
+        return all(gate.passed for gate in self.gates)
+
     @cached_property
     def formats(self) -> Formats:
         return Formats(self.findings)
@@ -111,26 +115,21 @@ class Document:
 
     @cached_property
     def narrative(self) -> dict[str, Any]:
-        return self._fill(
-            "narrative.jinja", Outline("report", self.findings.config), {}, lambda module: _plain(module.narrative)
-        )
+        return self._words("narrative.jinja", "report", lambda module: module.narrative)
 
     @property
     def headline(self) -> str:
-        return self._fill(
-            "headline.jinja", Outline("report", self.findings.config), {}, lambda module: _plain(module.headline())
-        )
+        return self._words("headline.jinja", "report", lambda module: module.headline())
 
     @property
     def slope_label(self) -> str:
-        return self._fill(
-            "headline.jinja", Outline("report", self.findings.config), {}, lambda module: _plain(module.slope_label())
-        )
+        return self._words("headline.jinja", "report", lambda module: module.slope_label())
 
     def answer_labels(self) -> dict[str, str]:
-        return self._fill(
-            "words/answers.jinja", Outline("key", self.findings.config), {}, lambda module: _plain(module.labels)
-        )
+        return self._words("words/answers.jinja", "key", lambda module: module.labels)
+
+    def _words(self, template: str, edition: str, take: Callable[[Any], Any]) -> Any:
+        return self._fill(template, Outline(edition, self.findings.config), {}, lambda module: _plain(take(module)))
 
     def _fill(self, template: str, outline: Outline, context: dict[str, Any], take: Callable[[Any], Any]) -> Any:
         found, formats = self.findings, self.formats
