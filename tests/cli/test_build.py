@@ -119,6 +119,8 @@ def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(pa
         "PYTHONUTF8": "0",
         "PYTHONCOERCECLOCALE": "0",
         "TZ": "Asia/Tokyo",
+        # These choose the processor's kernels, and so are part of what kind of machine this is.
+        **{name: value for name, value in os.environ.items() if name.startswith(("OPENBLAS_", "NPY_"))},
     }
     result = run(
         "build",
