@@ -1,15 +1,27 @@
 """What a user can fix. Each message names the cause, the place and the remedy."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 GATE_FAILED = 4
+ONE_PREDICTOR = (
+    "Simple regression has one predictor and one response. Build a report for each pair, "
+    "or split the rows by the other column with: slr-report batch ... --by COLUMN"
+)
 
 
 class ReportError(Exception):
-    """Any failure that is explained to the user instead of traced."""
+    """Any failure that is explained to the user instead of traced.
+
+    `public` stands for the message in a file that others may read, where the message is for the console alone.
+    """
 
     exit_code = 1
+
+    def __init__(self, message: str, public: str | None = None) -> None:
+        super().__init__(message)
+        self.public = public
 
 
 class OutputError(ReportError):
@@ -26,6 +38,16 @@ class DataError(ReportError):
     """The data cannot be read or analysed."""
 
     exit_code = 3
+
+
+@contextlib.contextmanager
+def withheld(public: str) -> Iterator[None]:
+    """For steps whose errors may quote a server, or cells and headings that the user never named."""
+    try:
+        yield
+    except ReportError as error:
+        error.public = error.public or public
+        raise
 
 
 def quoted(value: object) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from slr_report.errors import ConfigError
-from slr_report.outputs import dated
+from slr_report.paths import dated
 from slr_report.version import SCHEMA_VERSION
 
 MAX_RESULTS_BYTES = 100_000_000

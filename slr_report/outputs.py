@@ -1,7 +1,6 @@
 """Files appear whole or not at all, and never in place of an input."""
 
 import contextlib
-import datetime as dt
 import os
 import shutil
 from collections.abc import Iterable, Mapping
@@ -11,16 +10,6 @@ from slr_report.errors import ConfigError, OutputError
 
 FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json", ".xml": "xml"}
 PARTIAL_SUFFIX = ".slr-partial"
-
-
-def stem_of(source: str) -> str:
-    """The name that outputs take from a source: sales, for data/sales.csv.gz."""
-    return Path(source.removesuffix(".gz")).stem
-
-
-def dated(path: str | os.PathLike[str], today: dt.date | None = None) -> Path:
-    """`{date}` in a path stands for today's, so that a nightly job keeps a history."""
-    return Path(os.fspath(path).replace("{date}", (today or dt.date.today()).isoformat())).expanduser()
 
 
 def formats_of(paths: Iterable[Path]) -> dict[Path, str]:

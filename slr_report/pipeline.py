@@ -21,7 +21,8 @@ from slr_report.data.dataset import Dataset, load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
 from slr_report.history import earlier_results, not_results, read_results
-from slr_report.outputs import dated, formats_of, refuse_inputs, write_files
+from slr_report.outputs import formats_of, refuse_inputs, write_files
+from slr_report.paths import PathLike, dated
 from slr_report.render.document import Document
 from slr_report.render.outline import Edition
 from slr_report.render.press import Press
@@ -33,7 +34,6 @@ from slr_report.render.tables import data_frames
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PathLike = str | os.PathLike[str]
 Table = Mapping[str, Any]
 
 
@@ -53,6 +53,7 @@ def analyze(
     filter: str | None = None,
     derive: Mapping[str, str] | None = None,
     columns: Sequence[str] | None = None,
+    ignore: Sequence[str] | None = None,
     step: float | None = None,
     center: float | str | dt.date | None = None,
     confidence: float | None = None,
@@ -83,7 +84,7 @@ def analyze(
         title, subtitle, author, date: The title block.
         row_label, order: The columns that name the rows, and that put them in time order.
         filter, derive: A condition on rows, and new columns by name, as formulas.
-        columns: The columns to describe and correlate.
+        columns, ignore: Other columns to describe, correlate and show, and columns never to mention.
         step, center: Word the slope per this many units, and the intercept at this x or "mean".
         confidence, alpha, alternative, null_slope: Intervals (0.95) and the slope test (0.05, two-sided, 0).
         outlier_cutoff, cooks_cutoff: The rules of thumb for flagging rows (2 and 0.5).

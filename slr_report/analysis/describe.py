@@ -28,7 +28,7 @@ class Entry:
     description: str | None
     formula: str | None
     missing: int
-    first: tuple[Any, ...]
+    first: tuple[Any, ...]  # Empty for a column whose values may not be shown.
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,6 @@ def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
     dataset, entries = sample.dataset, []
     for name in dataset.described:
         column, settings = dataset.columns[name], dataset.settings.get(name, VariableSettings())
-        first = column.values.loc[sample.rows[:FIRST_ROWS]].astype(object)
-        for fault in column.faults:
-            first.update(fault.within(first.index).cells.astype(object))
         entries.append(
             Entry(
                 name,
@@ -79,10 +76,19 @@ def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
                 settings.description,
                 column.formula,
                 int((column.values.isna().to_numpy() & dataset.kept).sum()),
-                tuple(None if pd.isna(value) else value for value in first),
+                _cells(column, sample.rows[:FIRST_ROWS]) if name in dataset.shown else (),
             )
         )
     return tuple(entries)
+
+
+def _cells(column: Column, rows: pd.Index) -> tuple[Any, ...]:
+    """An unreadable cell is shown as it was written, unless it is from a column that this one was derived from."""
+    cells = column.values.loc[rows].astype(object)
+    for fault in column.faults:
+        if fault.quotable:
+            cells.update(fault.within(rows).cells.astype(object))
+    return tuple(None if pd.isna(value) else value for value in cells)
 
 
 def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Correlations | None:

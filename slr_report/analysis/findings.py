@@ -179,7 +179,7 @@ def find(sample: Sample, config: Config) -> Findings:
         model.n, bool(shared_trend), binary, predictor.is_year and not order, any(group.n == 1 for group in groups)
     )
     return Findings(
-        config=config,
+        config=config.without_source(),
         sample=sample,
         model=model,
         x=x,

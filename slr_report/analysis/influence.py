@@ -27,7 +27,7 @@ class Row:
     above: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Flagged:
     count: int
     rows: tuple[Row, ...]  # Worst first.

@@ -60,7 +60,7 @@ class Design:
         return np.array([[1, -self.centre / self.scale], [0, 1 / self.scale]])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     """A fit on the model's scale, that is, after any logarithms."""
 

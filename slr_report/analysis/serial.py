@@ -16,7 +16,7 @@ EXACT_BELOW = 100  # As R's lmtest does.
 MIN_PERIODS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sequence:
     """Rows that share a value of the order form one period, since only the file would order them further."""
 

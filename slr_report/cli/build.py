@@ -9,7 +9,8 @@ import click
 
 from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
-from slr_report.outputs import dated, formats_of, stem_of, write_files
+from slr_report.outputs import formats_of, write_files
+from slr_report.paths import dated, stem_of
 
 
 @click.command(short_help="Build one report, worksheet or answer key.")
@@ -27,12 +28,14 @@ from slr_report.outputs import dated, formats_of, stem_of, write_files
 @click.option(
     "--json", "print_json", is_flag=True, help="Print the results to standard output. Alone, it writes no file."
 )
-@click.option("--edition", type=click.Choice(["report", "worksheet", "key"]), default="report", show_default=True)
-@click.option(
+@console.single_option(
+    "--edition", type=click.Choice(["report", "worksheet", "key"]), default="report", show_default=True
+)
+@console.single_option(
     "--compare-to", metavar="FILE", help='Earlier results JSON, for a section on "What changed". It need not exist yet.'
 )
-@click.option("--figures", metavar="FOLDER", help="Also save each figure as a file of its own.")
-@click.option("--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True)
+@console.single_option("--figures", metavar="FOLDER", help="Also save each figure as a file of its own.")
+@console.single_option("--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True)
 @console.stamp_option
 @console.quiet_option
 def build(
@@ -121,4 +124,4 @@ def example(context: click.Context, name: str, list_only: bool) -> None:
             )
     write_files(copies)
     console.say(f"Copied {', '.join(map(str, copies))}")
-    context.invoke(build, source=f"{name}.toml", outputs=(), predict=())
+    build.invoke(build.make_context("build", [f"{name}.toml"], parent=context))

@@ -9,11 +9,26 @@ from typing import Any, TypeVar
 
 import click
 
+from slr_report.errors import ONE_PREDICTOR, ConfigError
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something goes wrong.")
 stamp_option = click.option(
     "--stamp", is_flag=True, help="Record the time. Without it, the same input gives the same bytes."
 )
+
+
+def single_option(*names: str, default: Any = None, **settings: Any) -> Callable[[Command], Command]:
+    """An option that takes one value. Given two, click would quietly keep the last."""
+
+    def only_value(context: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
+        if len(set(values)) > 1:
+            advice = ONE_PREDICTOR if option.name in ("predictor", "response") else "Give it once."
+            raise ConfigError(f"{option.opts[0]} takes one value, but was given {len(set(values))}. {advice}")
+        return values[0] if values else None
+
+    settings |= {} if default is None else {"default": [default]}
+    return click.option(*names, multiple=True, callback=only_value, **settings)
 
 
 def override_options(command: Command) -> Command:
@@ -22,10 +37,10 @@ def override_options(command: Command) -> Command:
         click.option(
             "--predict", multiple=True, metavar="X", help="Predict at this value of the predictor. Repeatable."
         ),
-        click.option("--sheet", help="The sheet of a workbook."),
-        click.option("--data", metavar="FILE", help="A data file or URL to use in place of the config's."),
-        click.option("-x", "--predictor", metavar="COLUMN", help="The column to predict from."),
-        click.option("-y", "--response", metavar="COLUMN", help="The column to predict."),
+        single_option("--sheet", help="The sheet of a workbook."),
+        single_option("--data", metavar="FILE", help="A data file or URL to use in place of the config's."),
+        single_option("-x", "--predictor", metavar="COLUMN", help="The column to predict from."),
+        single_option("-y", "--response", metavar="COLUMN", help="The column to predict."),
     ):
         command = option(command)
     return command

@@ -7,15 +7,18 @@ import click
 
 from slr_report.cli import console
 from slr_report.errors import ConfigError
-from slr_report.outputs import stem_of, write_files
+from slr_report.outputs import write_files
+from slr_report.paths import stem_of
 
 
 @click.command(short_help="Write a commented config for a data file.")
 @click.argument("data")
-@click.option("-y", "--response", metavar="COLUMN", required=True, help="The column to predict.")
-@click.option("-x", "--predictor", metavar="COLUMN", required=True, help="The column to predict from.")
-@click.option("--sheet", help="The sheet of a workbook.")
-@click.option("-o", "--output", type=Path, metavar="FILE", help="Where to write the config. Default: named after DATA.")
+@console.single_option("-y", "--response", metavar="COLUMN", required=True, help="The column to predict.")
+@console.single_option("-x", "--predictor", metavar="COLUMN", required=True, help="The column to predict from.")
+@console.single_option("--sheet", help="The sheet of a workbook.")
+@console.single_option(
+    "-o", "--output", type=Path, metavar="FILE", help="Where to write the config. Default: named after DATA."
+)
 def init(data: str, output: Path | None, **overrides: str | None) -> None:
     """Write a commented config for DATA, with its data dictionary filled in. Never overwrites."""
     from slr_report.config.loading import STANDARD_INPUT, is_config, is_url, load_config

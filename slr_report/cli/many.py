@@ -8,16 +8,16 @@ import click
 
 from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
-from slr_report.outputs import dated
+from slr_report.paths import dated
 
 if TYPE_CHECKING:
     from slr_report.jobs.runner import Options, Run
 
 MOST_REASONS = 10
-out_dir_option = click.option(
+out_dir_option = console.single_option(
     "--out-dir", metavar="FOLDER", required=True, help="Where to write; {date} stands for today."
 )
-jobs_option = click.option(
+jobs_option = console.single_option(
     "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many processes. Default: one for each core."
 )
 force_option = click.option("--force", is_flag=True, help="Build even what has not changed.")
@@ -26,7 +26,7 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
 @click.command(short_help="Build a report for each config, or for each group.")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 @console.override_options
-@click.option("--by", metavar="COLUMN", help="Build a report for each value of this column.")
+@console.single_option("--by", metavar="COLUMN", help="Build a report for each value of this column.")
 @out_dir_option
 @click.option(
     "--format",
@@ -37,7 +37,7 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
     show_default=True,
     help="Repeatable.",
 )
-@click.option(
+@console.single_option(
     "--compare-to",
     metavar="FOLDER",
     help="An earlier batch's folder, which may be --out-dir itself. Adds --format json.",
@@ -66,11 +66,13 @@ def batch(
 @click.command(short_help="Give each student a data set and a worksheet.")
 @click.argument("source", metavar="CONFIG")
 @console.override_options
-@click.option("--count", type=click.IntRange(1, 5000), metavar="N", help="How many numbered students.")
-@click.option(
+@console.single_option("--count", type=click.IntRange(1, 5000), metavar="N", help="How many numbered students.")
+@console.single_option(
     "--roster", type=Path, metavar="FILE", help="One name on each line, or a table with a name, id or email column."
 )
-@click.option("--seed", required=True, help="Any number or word. Keep it secret, and keep it for late additions.")
+@console.single_option(
+    "--seed", required=True, help="Any number or word. Keep it secret, and keep it for late additions."
+)
 @out_dir_option
 @click.option(
     "--format",

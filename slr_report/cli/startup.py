@@ -16,8 +16,6 @@ def claim_process() -> None:
     gc.disable()
     # Threads only slow two-column algebra, and would make the last digits depend on the number of cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Arrow's own allocator takes longer to set up than a small file takes to read, and is slow to give memory back.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # It warns when there is no writable home.
 
 

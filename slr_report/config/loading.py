@@ -1,6 +1,5 @@
 """A checked Config from a TOML file, from overrides, or from both."""
 
-import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 from slr_report.config.problems import explain
 from slr_report.config.settings import Config
 from slr_report.errors import ConfigError
+from slr_report.paths import user_path
 
 MAX_CONFIG_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -38,7 +38,7 @@ def decoded(raw: bytes) -> charset_normalizer.CharsetMatch | None:
 
 def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
     """`source` is a config, a data file or URL, or None when the caller already has the data."""
-    path = Path(source).expanduser() if source and is_config(source) else None
+    path = user_path(source) if source and is_config(source) else None
     values = _read(path) if path else {"data": source}
     given = {key: value for key, value in overrides.items() if value is not None}
     if "data" in given:
@@ -57,7 +57,7 @@ def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
 def input_files(source: str | None, config: Config) -> list[Path]:
     """Every file that a run reads, and so must never write."""
     named = (source, config.data, config.style.logo, config.style.css)
-    return [Path(name).expanduser() for name in named if name and not is_url(str(name))]
+    return [user_path(name) for name in named if name and not is_url(str(name))]
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def _anchor_paths(values: dict[str, Any], folder: Path) -> None:
     for table, key in ((values, "data"), (style, "logo"), (style, "css"), (style, "templates")):
         name = table.get(key) if isinstance(table, dict) else None
         if table and isinstance(name, str) and name != STANDARD_INPUT and not is_url(name):
-            table[key] = str(folder / os.path.expanduser(name))
+            table[key] = str(folder / user_path(name))
     sql = values.get("sql")
     if isinstance(sql, dict) and (local := re.fullmatch(r"(sqlite:///)(?!file:|:memory:)(.+)", str(sql.get("url")))):
         sql["url"] = local[1] + str(folder / local[2])

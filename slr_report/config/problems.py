@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from slr_report.config.settings import Config, Settings
-from slr_report.errors import quoted, suggestion
+from slr_report.errors import ONE_PREDICTOR, quoted, suggestion
 
 FLAGS = {"response": "-y", "predictor": "-x"}
 PATTERNS = {
@@ -59,6 +59,8 @@ def _wrong_value(problem: ErrorDetails, path: list[Any]) -> str:
     value = problem["input"]
     if len(path) > 1 and (path[0] == "center" or (path[0] == "predict" and "x" in path)):
         return f"{_place(path[:-1])} should be a finite number, a date or text."
+    if path[0] in FLAGS and isinstance(value, list | tuple):
+        return f"{path[0]} should be one column, not a list. {ONE_PREDICTOR}"
     wanted = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "string_pattern_mismatch":
         wanted = f"should be {PATTERNS[path[-1]]}"

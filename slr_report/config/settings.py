@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Section = Literal[
-    "summary", "data", "relationship", "model", "assumptions", "outliers", "inference", "interpretation",
-    "prediction", "reproduce",
+    "summary", "changes", "data", "relationship", "model", "assumptions", "outliers", "inference",
+    "interpretation", "prediction", "reproduce",
 ]  # fmt: skip
 Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
 Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
@@ -177,6 +177,7 @@ class Config(Settings):
     filter: Formula | None = None
     derive: dict[str, Formula] = {}
     columns: Annotated[list[Name], Field(max_length=60)] | None = None
+    ignore: list[Name] = []
     step: Positive | None = None
     center: Value | None = None
     confidence: Annotated[Number, Field(ge=0.5, lt=1)] = 0.95
@@ -193,3 +194,12 @@ class Config(Settings):
     gates: Gates = Field(default_factory=Gates)
     teaching: Teaching = Field(default_factory=Teaching)
     style: Style = Field(default_factory=Style)
+
+    @property
+    def shown_columns(self) -> list[str]:
+        """The only columns whose values an output may hold."""
+        return list(filter(None, (self.predictor, self.response, self.row_label, self.order, *(self.columns or ()))))
+
+    def without_source(self) -> Self:
+        """The settings that a document may see: no address, query or name of an ignored column."""
+        return self.model_copy(update={"data": None, "sql": None, "ignore": []})

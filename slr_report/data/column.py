@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from slr_report.data.source import Note
-from slr_report.errors import DataError, listed, quoted
+from slr_report.errors import DataError, listed, quoted, rows_named
 
 Kind = Literal["number", "date", "text", "boolean"]
 
@@ -19,6 +19,7 @@ class Fault:
     cells: pd.Series
     problem: str
     fix: str
+    quotable: bool = False  # The cells are of a column whose values may be shown.
 
     def within(self, rows: pd.Index) -> "Fault":
         return replace(self, cells=self.cells[self.cells.index.isin(rows)])
@@ -27,7 +28,8 @@ class Fault:
         if len(cells := self.within(rows).cells):
             examples = [f"row {row} has {quoted(text)}" for row, text in cells.iloc[:3].items()]
             found = listed(examples, total=len(cells))
-            raise DataError(f"{self.subject} {self.problem}: {found}. {self.fix}")
+            public = None if self.quotable else f"{self.subject} {self.problem}: {rows_named(cells.index)}."
+            raise DataError(f"{self.subject} {self.problem}: {found}. {self.fix}", public)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The columns that a report uses, parsed, derived and filtered, but not yet checked as a sample."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from slr_report.data.names import find_column, folded, tidied
 from slr_report.data.reading import Data, read_table
 from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table, spelt
-from slr_report.errors import ConfigError, quoted
+from slr_report.errors import ConfigError, quoted, suggestion, withheld
 
 DEFAULT_COLUMNS = 8
 SUSPECT_ROWS = "has rows that look like totals or remarks, but cannot be shown to be"
@@ -43,6 +44,7 @@ class Dataset:
     roles: dict[str, str]  # The column behind each of the config's keys, such as "response".
     settings: dict[str, VariableSettings]
     described: tuple[str, ...]
+    shown: tuple[str, ...]  # The columns that the user named, whose values alone may reach an output.
     width: int
     kept: NDArray[np.bool_]
     row_faults: tuple[Fault, ...]
@@ -89,6 +91,7 @@ def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:
     )
 
 
+@withheld("The data's columns do not suit the config.")
 def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset:
     builder = _Builder(table, config, by)
     derived = tuple(builder.derive(tidied(name), text) for name, text in config.derive.items())
@@ -105,10 +108,13 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     )
     inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
     described = builder.described(roles)
+    shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
     columns = {name: builder.column(name, "columns") for name in (*roles.values(), *described)}
     source = table.source if table.source.checksum else _summed(table.source, columns, kept)
+    source = replace(source, notes=tuple(note.within(shown) for note in source.notes))
     recipe = Recipe(inputs, derived, condition)
-    return Dataset(source, columns, roles, builder.settings, described, len(builder.names), kept, faults, recipe)
+    width = sum(name not in builder.ignored for name in builder.names)
+    return Dataset(source, columns, roles, builder.settings, described, shown, width, kept, faults, recipe)
 
 
 def _summed(source: Source, columns: dict[str, Column], kept: NDArray[np.bool_]) -> Source:
@@ -133,11 +139,17 @@ class _Builder:
         self.read: dict[str, Column] = {}
         self.derived: dict[str, Column] = {}
         everything = list(dict.fromkeys([*self.names, *map(tidied, config.derive)]))
-        self.settings = {find_column(name, everything, "variables"): found for name, found in config.variables.items()}
+        unwanted = set(map(folded, config.ignore))
+        self.ignored = {name for name in everything if folded(name) in unwanted}
+        if absent := unwanted - set(map(folded, self.ignored)):  # A misspelling would leave a column in view.
+            name = next(name for name in config.ignore if folded(name) in absent)
+            raise ConfigError(f"There is no column {quoted(name)} (ignore). {suggestion(name, everything, 'columns')}")
+        self.settings = {self._find(name, everything, "variables"): found for name, found in config.variables.items()}
+        self.shown = set(map(folded, config.shown_columns))
         self.verbatim = {folded(name) for name in (config.row_label, by) if name} - {folded(config.predictor)}
 
     def column(self, wanted: str, key: str) -> Column:
-        name = find_column(wanted, self.names, key)
+        name = self._find(wanted, self.names, key)
         if name not in self.derived and name not in self.read:
             declared = None if name in map(tidied, self.config.derive) else self._declared_kind(name)
             if name in self.table.codes and folded(name) == folded(self.config.response):
@@ -146,7 +158,8 @@ class _Builder:
             column = self.table.column(name, declared, self.context, keep_case=verbatim)
             if verbatim and column.faults and not declared:
                 column = self.table.column(name, "text", self.context, keep_case=True)
-            self.read[name] = column
+            faults = tuple(replace(fault, quotable=folded(name) in self.shown) for fault in column.faults)
+            self.read[name] = replace(column, faults=faults)
         return self.derived.get(name) or self.read[name]
 
     def derive(self, name: str, text: str) -> tuple[str, Formula]:
@@ -179,10 +192,17 @@ class _Builder:
                 dict.fromkeys([*first[:2], *(self.column(name, "columns").name for name in self.config.columns)])
             )
         chosen = dict.fromkeys([*first, *(name for name in self.settings if self.names.count(name) == 1)])
-        for name in [*self.derived, *self.read, *self.names[: 3 * DEFAULT_COLUMNS]]:
+        others = (name for name in [*self.derived, *self.read, *self.names] if name not in self.ignored)
+        for name in islice(others, len(self.derived) + len(self.read) + 3 * DEFAULT_COLUMNS):
             if len(chosen) < DEFAULT_COLUMNS and self.names.count(name) == 1 and not name.startswith("column "):
                 chosen |= {name: None} if self.column(name, "columns").values.count() else {}
         return tuple(chosen)
+
+    def _find(self, wanted: str, names: list[str], key: str) -> str:
+        name = find_column(wanted, names, key, self.ignored)
+        if name in self.ignored:
+            raise ConfigError(f"{quoted(name)} is named by both ignore and {key}. Remove it from one of them.")
+        return name
 
     def _declared_kind(self, name: str) -> Kind | None:
         settings = self.settings.get(name, VariableSettings())

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from slr_report.errors import ConfigError, DataError, quoted, suggestion
+from slr_report.errors import ONE_PREDICTOR, ConfigError, DataError, quoted, suggestion
 
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 
@@ -18,15 +18,25 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", tidied(text)).casefold().replace("’", "'")
 
 
-def find_column(wanted: str, names: Sequence[str], key: str) -> str:
+def find_column(wanted: str, names: Sequence[str], key: str, unmentioned: Collection[str] = ()) -> str:
     """The name that `wanted` means, allowing for letter case and stray spaces. `key` says who asked."""
     matches = [name for name in names if name == tidied(wanted)]
     matches = matches or [name for name in names if folded(name) == folded(wanted)]
     if len(matches) > 1:
         places = " and ".join(str(place) for place, name in enumerate(names, 1) if name in matches)
-        raise DataError(f"The header {quoted(wanted)} ({key}) is repeated, in columns {places}. Rename all but one.")
+        repeated = f"The header {quoted(wanted)} ({key}) is repeated, in columns {places}. Rename all but one."
+        raise DataError(repeated, public=repeated)
     if not matches:
-        numbers = sum(bool(re.fullmatch(r"[-+\d.,]+", name)) for name in names)
-        hint = " If the file has no header, set header_row = 0 under [read]." if numbers > len(names) / 2 else ""
-        raise ConfigError(f"There is no column {quoted(wanted)} ({key}). {suggestion(wanted, names, 'columns')}{hint}")
+        absent = f"There is no column {quoted(wanted)} ({key})."
+        advice = _advice(wanted, [name for name in names if name not in unmentioned], key)
+        raise ConfigError(f"{absent} {advice}", public=absent)
     return matches[0]
+
+
+def _advice(wanted: str, names: Sequence[str], key: str) -> str:
+    parts = set(map(folded, re.split(r"[,+ ]+", wanted)))
+    if key in ("predictor", "response") and len(parts) > 1 and parts <= set(map(folded, names)):
+        return ONE_PREDICTOR
+    numbers = sum(bool(re.fullmatch(r"[-+\d.,]+", name)) for name in names)
+    hint = " If the file has no header, set header_row = 0 under [read]." if numbers > len(names) / 2 else ""
+    return suggestion(wanted, names, "columns") + hint

@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 import pandas as pd
@@ -26,6 +25,7 @@ from slr_report.data.readers.workbook import read_workbook
 from slr_report.data.source import Source
 from slr_report.data.table import Request, Table, table_from_frame
 from slr_report.errors import ConfigError, DataError, quoted
+from slr_report.paths import user_path
 
 PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -59,7 +59,7 @@ def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Ta
     with ThreadPoolExecutor(1) as spare_core:
         digest = spare_core.submit(hashlib.sha256, raw)
         content = _unpacked(raw, name)
-        table = _read_bytes(content, Request(name, wanted, config.read, config.sheet))
+        table = _read_bytes(content, Request(name, wanted, config.read, config.sheet, tuple(config.shown_columns)))
     is_file = table.source.is_file and config.data != STANDARD_INPUT and not name.endswith("…")
     return replace(table, source=replace(table.source, checksum=digest.result().hexdigest(), is_file=is_file))
 
@@ -69,7 +69,7 @@ def _fetch(data: str, timeout: float) -> tuple[str, bytes]:
         return remote.public_name(data), remote.download(data, timeout)
     if data == STANDARD_INPUT:
         return "standard input", _drain(sys.stdin.buffer, lambda size: limits.check_size(size, "Standard input"))
-    path = Path(data).expanduser()
+    path = user_path(data)
     try:
         limits.check_size(path.stat().st_size, data)
         with path.open("rb") as file:

@@ -38,7 +38,7 @@ class Case:
     filtered_out: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Sample:
     dataset: Dataset
     response: Variable
@@ -75,7 +75,7 @@ class Sample:
     @property
     def notes(self) -> tuple[Note, ...]:
         columns = (*self.dataset.recipe.inputs, *map(self.dataset.role, ("predictor", "response")))
-        read = (note for column in columns if column for note in column.notes)
+        read = (note.within(self.dataset.shown) for column in columns if column for note in column.notes)
         codes = (
             _missing_code(variable, values) for variable, values in ((self.predictor, self.x), (self.response, self.y))
         )

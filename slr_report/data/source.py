@@ -1,6 +1,7 @@
 """Where a table came from, and what was decided while reading it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,11 @@ class Note:
     count: int = 0
     values: tuple[str, ...] = ()
     column: str | None = None
+
+    def within(self, shown: Collection[str]) -> "Note":
+        """Without its values, if they are the cells of a column that may not be shown."""
+        quotes_cells = self.column is not None and self.kind != "date_order"
+        return replace(self, values=()) if quotes_cells and self.column not in shown else self
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Request:
     wanted: tuple[str, ...]
     settings: Read
     sheet: str | None = None
+    shown: tuple[str, ...] = ()  # The columns whose cells a note may quote.
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
 from slr_report.jobs.names import file_names
 from slr_report.jobs.runner import Job, Options, Product, Run, failing, fingerprint, run_jobs
-from slr_report.outputs import stem_of
+from slr_report.paths import stem_of
 from slr_report.pipeline import analyze_dataset
 from slr_report.render.press import Press
 from slr_report.render.publishing import publish

@@ -129,7 +129,12 @@ def _page(summary: dict[str, Any], overview: Overview, chart: Chart | None, slop
         "correlation": lambda value: numbers.fixed(value, min(8, numbers.beside(value, 1, 3))),
         "p_value": lambda value: numbers.p_value(value, alpha),
     }
-    context = {"config": overview.config, "has_figure": bool(chart), "slope_label": slope_label, "version": VERSION}
+    context = {
+        "config": overview.config and overview.config.without_source(),
+        "has_figure": bool(chart),
+        "slope_label": slope_label,
+        "version": VERSION,
+    }
     with rendering(filters, style.templates) as jinja:
         markup = jinja.get_template("index.html.jinja").render(summary | context)
     images = Press().draw({"slopes": chart}, style.accent, ["svg"])()[0]["svg"] if chart else {}

@@ -95,7 +95,7 @@ class Document:
             "versions": versions(),
             "first_rows": found.sample.rows[: describe.FIRST_ROWS].tolist(),
             "total_columns": found.sample.dataset.width,
-            "preview_columns": columns_that_fit(self.dictionary),
+            "preview_columns": columns_that_fit([entry for entry in self.dictionary if entry.first]),
             "test_critical_t": critical_t(
                 1 - found.config.alpha * (1 + (found.config.alternative != "two-sided")), found.model.df
             ),

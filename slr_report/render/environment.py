@@ -1,7 +1,6 @@
 """Jinja, sandboxed, with the filters that the templates use."""
 
 import contextlib
-import datetime as dt
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -13,14 +12,13 @@ from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
-from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
-from pydantic import BaseModel
 
 from slr_report.config.writing import toml_key, toml_string
 from slr_report.errors import ConfigError
 from slr_report.render import english, numbers
 from slr_report.render.formats import cell, cells
+from slr_report.render.sandbox import Sandbox, TemplateLoader
 
 BUNDLED_TEMPLATES = Path(str(files("slr_report_templates")))
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -31,24 +29,6 @@ REPORT_FILTERS = (
 )  # fmt: skip
 Filters = dict[str, Callable[..., str]]
 _report_filters: ContextVar[Filters] = ContextVar("report_filters")
-
-
-class Sandbox(SandboxedEnvironment):
-    """Templates see results and text, but nothing that can touch a file, as a path or an array can."""
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return _may_read(obj.__class__, attr)
-
-
-@cache
-def _may_read(kind: type, attr: str) -> bool:
-    if issubclass(kind, BaseModel):
-        return attr in kind.model_fields and attr not in ("data", "sql")
-    if issubclass(kind, str | tuple | dt.date):
-        return not attr.startswith("_")
-    if issubclass(kind, list | dict):
-        return attr in ("get", "items", "keys", "values", "index", "count")
-    return kind.__module__.startswith(("slr_report.", "jinja2.")) and not attr.startswith("_")
 
 
 class CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -64,7 +44,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     if overrides and not overrides.is_dir():
         raise ConfigError(f"style.templates: there is no folder {overrides}. The path is relative to the config.")
     jinja = Sandbox(
-        loader=jinja2.FileSystemLoader([*filter(None, [overrides]), BUNDLED_TEMPLATES]),
+        loader=TemplateLoader([*filter(None, [overrides]), BUNDLED_TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_as_text,

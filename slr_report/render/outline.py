@@ -48,7 +48,8 @@ class Outline:
         self._tables = 0
 
     def includes(self, section: str) -> bool:
-        return self._sections is None or section in self._sections
+        """What changed is asked for by comparing, not by the list of sections."""
+        return self._sections is None or section in self._sections or section == "changes"
 
     def add_section(self, id: str, title: str, numbered: bool = True) -> Heading:
         number = 1 + sum(heading.number is not None for heading in self.headings) if numbered else None

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from slr_report.errors import OutputError
+from slr_report.errors import OutputError, quoted
 
 INSTALL_PANGO = (
     "The PDF needs the Pango library, which was not found. Install it with "
@@ -41,8 +41,14 @@ def make_pdf(html: str, assets: Mapping[str, bytes]) -> tuple[bytes, set[str]]:
             return super().fetch(url, headers)
 
     with _missing_glyphs() as missing, _fixed_clock():
-        page = weasyprint.HTML(string=html, url_fetcher=AssetFetcher(allowed_protocols={"data"}))
-        return page.write_pdf(pdf_variant="pdf/ua-1"), missing
+        try:
+            page = weasyprint.HTML(string=html, url_fetcher=AssetFetcher(allowed_protocols={"data"}))
+            return page.write_pdf(pdf_variant="pdf/ua-1"), missing
+        except Exception as error:  # Some valid CSS trips WeasyPrint up, which must not cost the other formats.
+            raise OutputError(
+                f"WeasyPrint could not lay out the PDF ({type(error).__name__}: {quoted(error)}). "
+                "If [style] sets css, a logo or templates, try without each to find what it cannot handle."
+            ) from None
 
 
 @contextlib.contextmanager

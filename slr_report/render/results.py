@@ -74,7 +74,7 @@ def results_of(found: Findings) -> dict[str, Any]:
                 "decisions": [asdict(note) for note in sample.notes],
                 "row_sketch": sketch(sample),
             },
-            "settings": config.model_dump(exclude={"sql", "teaching"}),  # Teaching holds answers; SQL may hold secrets.
+            "settings": config.model_dump(exclude={"sql", "ignore", "teaching"}),  # Teaching holds answers.
             "versions": versions(),
         }
     )

@@ -42,7 +42,9 @@ def make_pool(sample: Sample, config: Config) -> Pool:
             "Set sample_size under [teaching], or use more data."
         )
     roles = {key: name for key, name in dataset.roles.items() if key in Config.model_fields}
-    columns = [sample.column(name) for name in dict.fromkeys([*dataset.described, *roles.values()])]
+    columns = [
+        sample.column(name) for name in dict.fromkeys([*dataset.described, *roles.values()]) if name in dataset.shown
+    ]
     variables = {}
     for column in columns:
         settings = dataset.settings.get(column.name, VariableSettings())
@@ -55,6 +57,7 @@ def make_pool(sample: Sample, config: Config) -> Pool:
         **{key: defused(name) for key, name in roles.items()},
         **dict.fromkeys(("sheet", "sql", "filter")),
         "derive": {},
+        "ignore": [],
         "columns": list(variables),
         "variables": variables,
         "predict": [_by_value(case, sample) for case in sample.cases],

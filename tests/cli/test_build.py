@@ -67,6 +67,50 @@ def test_a_mistake_gets_one_message_and_its_exit_code(config, code, message, cli
     assert Path("a.json").exists() == (code == 4)
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("build data.csv -y y -x x -x y", "one predictor"),
+        ("build data.csv -y x -y y -x x", "one response"),
+        ("build data.csv -y y -x x,y", "one predictor"),
+        ("init data.csv -y y -x y -x x", "one predictor"),
+        ("build data.csv -y y -x x --data a.csv --data data.csv", "--data takes one value"),
+        ("batch data.csv -y y -x x --by a --by b --out-dir out", "--by takes one value"),
+    ],
+)
+def test_a_second_value_is_refused_and_not_dropped(arguments, message, cli):
+    result = cli(*arguments.split())
+    assert (result.exit_code, message in result.stderr, files()) == (2, True, ["data.csv"])
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_name(cli, save):
+    shutil.copy("data.csv", "~data.csv")
+    config = save("~a.toml", CONFIG.replace("data.csv", "~data.csv"))
+    assert cli("build", config, "-o", "~latest.json", "--compare-to", "~latest.json").exit_code == 0
+    assert Path("~latest.json").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
+def test_the_widest_file_allowed_fits_under_a_cap_on_memory(save):
+    import resource
+
+    rows = (",".join(str(row * column % 97) for column in range(2, 10_002)) for row in range(150))
+    save("wide.csv", "\n".join([",".join(f"c{column}" for column in range(10_000)), *rows]))
+    result = run(
+        *("build", "wide.csv", "-y", "c7", "-x", "c9", "-o", "a.html"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (6 * 10**9, 6 * 10**9)),
+    )
+    assert result.returncode == 0, result.stderr
+
+
+def test_a_failure_inside_weasyprint_costs_only_the_pdf(pango, cli, monkeypatch):
+    monkeypatch.setattr(workers, "cores", lambda: 1)
+    monkeypatch.setattr("weasyprint.HTML.write_pdf", lambda *_, **__: 1 / 0)
+    result = cli("build", "data.csv", *PAIR, "-o", "a.pdf", "-o", "a.html", "-o", "a.json")
+    assert (result.exit_code, files()) == (1, ["a.html", "a.json", "data.csv"])
+    assert "could not lay out the PDF" in result.stderr
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_as_windows_saves_it(encoding, cli, save):
     config = save("a.toml", f'{CONFIG}title = "Café"\n'.replace("\n", "\r\n"), encoding)

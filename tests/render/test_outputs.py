@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import matplotlib
@@ -16,6 +17,8 @@ from support import example, fit, line, markup, visible, words
 
 import slr_report
 from slr_report import ConfigError
+from slr_report.config.settings import Section
+from slr_report.render.outline import Outline
 from slr_report.render.pdf import make_pdf
 
 HOSTILE = '<img src="file:///etc/passwd"> & $a_b$ {{ 7*7 }} <ref data>'
@@ -95,6 +98,25 @@ def test_house_style(pango, save):
     assert page.count("</style>") == 1
     assert all(part in page for part in ("--accent: #aa0066", "color: teal", 'class="logo"', "Checked by the lab."))
     assert pypdf.PdfReader("a.pdf").pages[0].mediabox.width == 612
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+@pytest.mark.parametrize("section", [name for name in get_args(Section) if name != "changes"])
+def test_any_one_section_stands_alone_and_keeps_what_changed(section, grouped, monkeypatch):
+    frame = line(n=90).assign(y=lambda rows: rows.y + rows.x**2 * (line(0, 90, seed=1).y - 5) + 900 * (rows.index == 0))
+    frame = frame.assign(x=pd.qcut(frame.x, 3, list("abc"))) if grouped else frame
+    resolve = Outline.resolve
+
+    def strict(outline, html):
+        """A reference that is a sentence's subject cannot just vanish."""
+        assert all(resolve(outline, tag) for tag in re.findall(r"<ref [^>]*>", html))
+        return resolve(outline, html)
+
+    monkeypatch.setattr(Outline, "resolve", strict)
+    page = markup(fit(frame, compare_to="absent.json", style={"sections": [section]}))
+    assert set(re.findall(r'<section id="(\w+)"', page)) == {section, "changes"}
+    assert ("Contents" in page) == (section != "summary")
+    assert "the summary gives" not in page
 
 
 def test_a_folder_of_templates_overrides_a_section(save):

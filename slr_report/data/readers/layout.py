@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from slr_report.data.cells.text import MISSING_MARKS, Mask, is_marked, matches, 
 from slr_report.data.names import folded
 from slr_report.data.readers.grid import Grid, Places, Rows
 from slr_report.data.readers.header import VALUE, Header, filled
-from slr_report.data.readers.totals import Totals
+from slr_report.data.readers.totals import BARE_SUMMARY, Totals
 from slr_report.data.source import TIDY, Layout, Note, Source
 from slr_report.data.table import Request, Table
 from slr_report.errors import DataError, listed, quoted
@@ -47,7 +48,7 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
         ("repeated_header", len(repeats), ()),
         ("unit_rows", units, ()),
         ("footer", footer, ()),
-        ("totals", len(totals), tuple(totals.values())[:3]),
+        ("totals", len(totals), _quotable(totals, grid, header, request)),
     )
     notes = [Note(kind, count, tuple(filter(None, values))) for kind, count, values in counted if count]
     if not len(rows):
@@ -80,6 +81,20 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
             for place, cell in zip(valued, row, strict=True)
             if cell and len(cell) <= 25 and not TYPE_NAMES.fullmatch(cell)
         },
+    )
+
+
+def _quotable(labels: dict[int, str], grid: Grid, header: Header, request: Request) -> tuple[str, ...]:
+    """The first few rows' labels, but not one such as "Total for A. Patient" from a column that was not named."""
+    shown = (
+        [place for place, name in enumerate(header.names) if folded(name) in map(folded, request.shown)]
+        if labels
+        else []
+    )
+    return tuple(
+        label
+        for row, label in islice(labels.items(), 3)
+        if BARE_SUMMARY.fullmatch(label) or any(label in cells for cells in grid.read(shown, np.array([row])))
     )
 
 

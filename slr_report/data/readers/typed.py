@@ -111,9 +111,8 @@ def _statistics_package(raw: bytes, request: Request, source: Source) -> Table:
         else:  # Labels on only some values, such as the ends of a scale, leave a variable numeric.
             frame[name] = codes[name]
         if unanswered.any() and folded(name) in map(folded, request.wanted):
-            notes.append(
-                Note("non_answers", int(unanswered.sum()), tuple(meanings[code] for code in non_answers), name)
-            )
+            labels_used = tuple(meanings[code] for code in non_answers)
+            notes.append(Note("non_answers", int(unanswered.sum()), labels_used, tidied(name)))
     labels = {tidied(name): label for name, label in meta.column_names_to_labels.items() if label}
     source = replace(source, notes=tuple(notes), is_file=not notes)
     return replace(table_from_frame(frame, source), labels=labels, codes=codes)

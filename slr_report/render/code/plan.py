@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from slr_report.analysis.findings import Findings
 from slr_report.data.column import Column, Spelling
+from slr_report.data.sample import Sample
 from slr_report.data.source import TIDY, Source
 from slr_report.render.code.formulas import number, r_name, string
 
@@ -39,9 +40,32 @@ def ornaments(spelling: Spelling) -> str:
     return f"[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])"
 
 
+def _without_cells(column: Column, sample: Sample) -> Column:
+    """Of a column that may not be shown, a script respells only the levels that the report names anyway."""
+    dataset = sample.dataset
+    if column.name in dataset.shown:
+        return column
+    formulas = filter(None, [*dict(dataset.recipe.derived).values(), dataset.recipe.filter])
+    nodes = [node for formula in formulas for node in ast.walk(formula.tree)]
+    named = {dataset.group, *sample.predictor.levels, *(node.value for node in nodes if isinstance(node, ast.Constant))}
+    recoded = {old: new for old, new in column.spelling.recoded.items() if new in named}
+    # Matching against named levels is the only use for which the other spellings make no difference.
+    needs_all = recoded != column.spelling.recoded and not all(map(_matches_constants, nodes))
+    scriptable = column.spelling.scriptable and not needs_all
+    return replace(column, spelling=replace(column.spelling, recoded=recoded, scriptable=scriptable))
+
+
+def _matches_constants(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Compare) or getattr(node.left, "kind", None) != "text":
+        return True
+    names = sum(isinstance(side, ast.Name) for side in (node.left, *node.comparators))
+    return names == 1 and all(isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for op in node.ops)
+
+
 def plan_script(found: Findings) -> Plan:
     dataset, x, y = found.sample.dataset, found.sample.predictor, found.sample.response
-    source, inputs = dataset.source, dataset.recipe.inputs
+    source = dataset.source
+    inputs = tuple(_without_cells(column, found.sample) for column in dataset.recipe.inputs)
     is_copy = not source.is_file or not all(column.spelling.scriptable for column in inputs)
     if is_copy:
         source = STAND_IN

@@ -21,7 +21,7 @@ class Axis:
     origin: dt.datetime | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Marks:
     """Dots, a line broken at each NaN, or a filled outline. `style` names one of marks.py's."""
 
@@ -31,7 +31,7 @@ class Marks:
     legend: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Density:
     counts: NDArray[np.intp]  # Rows of cells, filling the axes from the bottom.
 
