@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from slr_report.errors import ConfigError, OutputError
@@ -30,30 +30,55 @@ def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 def write_files(contents: Mapping[Path, bytes], staging: Path | None = None) -> None:
-    """Write them all under other names first, so that a full disk leaves the earlier set as it was."""
+    """Write them all under other names first, so that a full disk leaves the earlier set as it was.
+
+    A file that then cannot be replaced, as when it is open in another program, does not hold back the rest.
+    """
     staged: dict[Path, Path] = {}
-    path = Path()
+    failures = []
     try:
         for path, content in contents.items():
             target = Path(os.path.realpath(path))
-            if target.is_dir():
-                raise OutputError(f"Cannot write {path}: it is a folder. Choose another name.")
-            target.parent.mkdir(parents=True, exist_ok=True)
             partial = staged.setdefault(target, (staging or target.parent) / f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
-            with partial.open("wb") as file:
-                if target.exists():
-                    shutil.copymode(target, partial)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-        for path, partial in staged.items():
-            partial.replace(path)
-    except OSError as error:
-        raise OutputError(
-            f"Cannot write {path}: {error.strerror}. Check that the folder can be written to and has room, "
-            "and that the file is not open in another program."
-        ) from None
+            with writing_to(path):
+                _stage(content, partial, target)
+        for target, partial in staged.items():
+            try:
+                with writing_to(target):
+                    partial.replace(target)
+            except OutputError as error:
+                failures.append(error)
     finally:
         for partial in staged.values():
             with contextlib.suppress(OSError):
                 partial.unlink()
+    if failures:
+        others = ["The other files were written."] if len(failures) < len(staged) else []
+        raise OutputError("\n".join([*map(str, failures), *others]), failures[0].public)
+
+
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Explains the system's refusal to write or move a file."""
+    try:
+        yield
+    except IsADirectoryError:
+        raise OutputError(f"Cannot write {path}: it is a folder. Choose another name.") from None
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write {path}: {error.strerror}. Check that the folder can be written to and has room, "
+            "and that the file is not open in another program.",
+            public=f"Cannot write {path.name}: {error.strerror}.",
+        ) from None
+
+
+def _stage(content: bytes, partial: Path, target: Path) -> None:
+    if target.is_dir():
+        raise IsADirectoryError
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with partial.open("wb") as file:
+        if target.exists():
+            shutil.copymode(target, partial)
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from slr_report.analysis.change import Change, compare
-from slr_report.analysis.findings import Findings, find
-from slr_report.analysis.gates import check_gates
+from slr_report.analysis.baseline import snapshot_of
+from slr_report.analysis.findings import find
+from slr_report.analysis.monitoring import monitor, monitor_alone
 from slr_report.config.loading import input_files, load_config
 from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
-from slr_report.history import earlier_results, not_results, read_results
+from slr_report.history import earlier_results, read_history
 from slr_report.outputs import formats_of, refuse_inputs, write_files
 from slr_report.paths import PathLike, dated
 from slr_report.render.document import Document
@@ -43,6 +43,7 @@ def analyze(
     response: str | None = None,
     predictor: str | None = None,
     data: pd.DataFrame | PathLike | None = None,
+    data_env: str | None = None,
     sheet: str | None = None,
     title: str | None = None,
     subtitle: str | None = None,
@@ -71,6 +72,7 @@ def analyze(
     teaching: Table | None = None,
     style: Table | None = None,
     compare_to: PathLike | None = None,
+    accept: bool = False,
 ) -> "Analysis":
     """Fit a simple linear regression and judge it. Nothing is drawn or written until you ask.
 
@@ -81,6 +83,7 @@ def analyze(
         source: A DataFrame, which is never modified; a data file or URL; or a .toml config.
         response, predictor: The columns y and x.
         data, sheet: Data to use in place of the config's, and the sheet of a workbook.
+        data_env: Instead of data, the environment variable that holds its URL.
         title, subtitle, author, date: The title block.
         row_label, order: The columns that name the rows, and that put them in time order.
         filter, derive: A condition on rows, and new columns by name, as formulas.
@@ -92,6 +95,7 @@ def analyze(
         read, sql: Overrides for reading a file, or a database query.
         gates, teaching, style: Conditions for a good run, the worksheet, and the house style.
         compare_to: An earlier run's results JSON, for the section "What changed".
+        accept: Make this run the baseline, whatever has changed since that one.
 
     Raises:
         ConfigError: An argument or the config is wrong.
@@ -107,7 +111,7 @@ def analyze(
     if data is not None:
         overrides["data"] = "a DataFrame" if data is frame else os.fspath(data)
     config = load_config(name, overrides)
-    return analyze_dataset(load_dataset(config, frame), config, input_files(name, config), compare_to)
+    return analyze_dataset(load_dataset(config, frame), config, input_files(name, config), compare_to, accept=accept)
 
 
 def analyze_dataset(
@@ -116,18 +120,18 @@ def analyze_dataset(
     inputs: Iterable[Path] = (),
     compare_to: PathLike | None = None,
     extras: Mapping[str, str] | None = None,
+    accept: bool = False,
 ) -> "Analysis":
+    if accept and not compare_to:
+        raise ConfigError("--accept makes this run the baseline of a job that compares. Pass --compare-to as well.")
     findings = find(draw_sample(dataset, config), config)
-    change = _change(findings, earlier_results(compare_to)) if compare_to else None
-    return Analysis(Document(findings, change, check_gates(findings, change), extras or {}), list(inputs))
-
-
-def _change(findings: Findings, path: Path) -> Change:
-    current, earlier = results_of(findings), read_results(path)
-    try:
-        return compare(findings, current, earlier, str(path))
-    except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
-        raise not_results(path) from None
+    if compare_to:
+        current = results_of(findings)
+        history = read_history(earlier_results(compare_to), current, accept)
+        monitoring = monitor(findings, snapshot_of(current), history, accept)
+    else:
+        monitoring = monitor_alone(findings)
+    return Analysis(Document(findings, monitoring, extras or {}), list(inputs))
 
 
 class Analysis:
@@ -200,10 +204,7 @@ class Analysis:
         document = self.document
         stamp = {"generated_at": document.extras["stamp"]} if "stamp" in document.extras else {}
         return (
-            results_of(self.findings)
-            | monitoring_of(document.change, document.gates)
-            | {"narrative": document.narrative}
-            | stamp
+            results_of(self.findings) | monitoring_of(document.monitoring) | {"narrative": document.narrative} | stamp
         )
 
     def __repr__(self) -> str:

@@ -56,15 +56,25 @@ def run_all(tasks: Iterable[tuple[Key, Callable[[], Result]]], count: int) -> It
             idle.extend([] if died else [worker])
             yield key, None if died else future.result()
 
+    def start(task: Callable[[], Result]) -> tuple[Future[Result], Worker] | None:
+        """None where no process can be started, as without shared memory, so that this one must do the work."""
+        while True:
+            try:
+                worker = idle.pop() if idle else stack.enter_context(Worker())
+                return worker.submit(task), worker
+            except BrokenExecutor:
+                continue  # It died while idle.
+            except (OSError, NotImplementedError):
+                return None
+
     with contextlib.ExitStack() as stack:
         for key, task in tasks:
             done = list(finished()) if len(running) == count else []
-            future = None
-            while future is None:
-                worker = idle.pop() if idle else stack.enter_context(Worker())
-                with contextlib.suppress(BrokenExecutor):  # It died while idle.
-                    future = worker.submit(task)
-            running[future] = key, worker
+            if started := start(task):
+                future, worker = started
+                running[future] = key, worker
+            else:
+                done.append((key, task()))
             yield from done  # Only now, so that the worker is busy while the caller writes.
         while running:
             yield from finished()

@@ -57,6 +57,10 @@ def words(analysis, edition="report"):
     return visible(markup(analysis, edition))
 
 
+def everything_in(folder):
+    return "".join(path.read_text(errors="replace") for path in Path(folder).rglob("*") if path.is_file())
+
+
 def run(*arguments, **options):
     """The command as a real process."""
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)

@@ -15,7 +15,12 @@ from slr_report.cli import main
 from slr_report.config.problems import tables
 from slr_report.config.settings import Config, QuestionId
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "example_reports/README.md"]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    ROOT / "example_reports/README.md",
+]
 TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from jinja2 import Undefined
-from support import fit, line, markup, words
+from support import everything_in, fit, line, markup, words
 
 from slr_report import ConfigError
 from slr_report.render.environment import environment
@@ -31,10 +31,6 @@ def staff():
             diagnosis=["asthma", "ASTHMA", "flu", "FLU", "flu"] * 12,
         )
     )
-
-
-def written(folder="out"):
-    return "".join(path.read_text(errors="replace") for path in Path(folder).rglob("*") if path.is_file())
 
 
 def leaked(text):
@@ -81,7 +77,7 @@ def test_students_get_only_the_named_columns(cli, save):
         folder = f"out{len(columns)}"
         assert cli("assign", *source, "--count", 1, "--seed", 1, "--out-dir", folder, "--format", "html").exit_code == 0
         assert list(pd.read_csv(f"{folder}/students/student-01.csv")) == columns
-        assert "example.org" not in written(folder)
+        assert "example.org" not in everything_in(folder)
 
 
 def test_init_names_no_column_on_the_users_behalf(cli):

@@ -1,20 +1,19 @@
-"""What changed since an earlier run, allowing for noise and for rows that both runs share."""
+"""What changed since the runs that passed, allowing for noise and for rows that two runs share."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from slr_report.analysis.baseline import History, Run, Snapshot, Term
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.inference import Test, t_p_value
-from slr_report.analysis.interpretation import Effect, effect_of
+from slr_report.analysis.inference import t_p_value
 from slr_report.analysis.serial import as_numbers
 from slr_report.data.sample import Sample
-from slr_report.errors import ConfigError
 
 SKETCH_SIZE = 256
 # A job compares every night, so one false alarm in twenty would be crying wolf.
@@ -24,27 +23,31 @@ MOST_CORRELATION = 0.95
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    n: int
-    r_squared: float
-    response_mean: float
-    estimates: tuple[float, ...]  # The slope, or each group's difference from the reference.
-    std_errors: tuple[float, ...]  # Widened for unequal spread and for serial correlation.
-    interval: Test
-    verdicts: Mapping[str, str]
+class Drift:
+    """A move, beyond noise, from an older run that passed."""
+
+    since: Run
+    p_value: float
+    sign_flipped: bool
 
 
 @dataclass(frozen=True)
 class Change:
+    """`then` is the baseline, and `status` compares this run with it."""
+
     status: Literal["first_run", "same_data", "within_noise", "changed"]
+    now: Snapshot
+    accepted: bool  # The owner vouches for this run, however it differs.
+    after_failure: bool  # The run before this one failed, and so is not the baseline.
     then: Snapshot | None = None
-    now: Snapshot | None = None
-    effect_then: Effect | None = None
-    shared_rows: int | None = None  # None where repeated values hide which rows are the same.
+    shared_rows: int | None = None  # None where it cannot be told which rows are the same.
     shared_exactly: bool = False
     p_value: float | None = None
     sign_flipped: bool = False
     changed_verdicts: tuple[str, ...] = ()
+    level_shifts: Mapping[str, float] = field(default_factory=dict)  # In standard deviations.
+    drift: Drift | None = None
+    turnover: int = 0  # As in Run.
 
 
 def sketch(sample: Sample) -> list[str]:
@@ -58,73 +61,74 @@ def sketch(sample: Sample) -> list[str]:
     return [f"{value >> 16:012x}" for value in sorted(smallest.tolist())]
 
 
-def compare(findings: Findings, current: Mapping[str, Any], earlier: Mapping[str, Any] | None, name: str) -> Change:
-    """Both runs are read from their results, so that they are treated alike."""
-    if earlier is None:
-        return Change("first_run")
-    for key, value in current["model"].items():
-        if key != "origin" and earlier["model"][key] != value:
-            raise ConfigError(
-                f"{name} holds another model's results: its {key} is {earlier['model'][key]!r}, not {value!r}. "
-                "Compare with this model's results, or delete that file to start afresh."
-            )
-    then, now = _snapshot(earlier), _snapshot(current)
-    hashes = earlier["data"]["row_sketch"], current["data"]["row_sketch"]
-    shared = _shared_rows(*hashes, then.n, now.n)
-    overlap = 0 if shared is None else shared / math.sqrt(then.n * now.n)
-    if findings.sample.predictor.kind == "date" or findings.sample.predictor.is_year or findings.sequence:
-        overlap **= 3  # The rows that come and go lie at the ends of a trend, where they weigh most.
-    p_values = []
-    for before, after, error_before, error_after in zip(
-        then.estimates, now.estimates, then.std_errors, now.std_errors, strict=True
-    ):
-        correlation = min(overlap, MOST_CORRELATION, error_before / error_after, error_after / error_before)
-        variance = error_before**2 + error_after**2 - 2 * correlation * error_before * error_after
-        p_values.append(
-            t_p_value((after - before) / variance**0.5, max(1, min(then.n, now.n) - len(now.estimates) - 1))
-        )
-    p_value = min(1.0, min(p_values) * len(p_values))
-    same = hashes[0] == hashes[1] and then.n == now.n and np.allclose(then.estimates, now.estimates, rtol=1e-12, atol=0)
+def compare(findings: Findings, now: Snapshot, history: History, accept: bool) -> Change:
+    then, after_failure = history.baseline, bool(history.runs) and not history.runs[-1].passed
+    if then is None:
+        return Change("first_run", now, accept, after_failure)
+    shared = _shared_rows(then.row_sketch, now.row_sketch, then.n, now.n)
+    predictor = findings.sample.predictor
+    in_time = bool(predictor.kind == "date" or predictor.is_year or findings.sequence)
+    p_value = _p_value(then, now, shared or 0, in_time)
+    turnover = max((run.turnover for run in history.standard), default=0) + then.n - (shared or 0)
+    same_rows = then.row_sketch == now.row_sketch and then.n == now.n
+    same = same_rows and np.allclose(then.estimates, now.estimates, rtol=1e-12, atol=0)
     changed = p_value < CHANGE_LEVEL
-    opposite = len(now.estimates) == 1 and then.estimates[0] * now.estimates[0] < 0
+    both_clear = then.terms[0].is_clear_of_zero and now.terms[0].is_clear_of_zero
     return Change(
         "same_data" if same else "changed" if changed else "within_noise",
-        then,
         now,
-        effect_of(then.interval, findings.effect.step, findings.sample.response) if findings.effect else None,
+        accept,
+        after_failure,
+        then,
         shared,
         max(then.n, now.n) <= SKETCH_SIZE,
         p_value,
-        opposite and (changed or (then.interval.rejected and now.interval.rejected)),
+        _are_opposite(then.terms, now.terms) and (changed or both_clear),
         tuple(name for name, verdict in now.verdicts.items() if then.verdicts[name] != verdict),
+        _level_shifts(then, now),
+        _drift(history.standard, now, turnover, in_time),
+        turnover,
     )
 
 
-def _snapshot(results: Mapping[str, Any]) -> Snapshot:
-    terms, order = results["coefficients"][1:], results["assumptions"]["independence"]
-    memory = min(order["size"], 0.95) if order["reason"] == "runs" else 0
-    widening = math.sqrt((1 + memory) / (1 - memory))
-    slope = terms[0]
-    return Snapshot(
-        results["rows"]["used"],
-        results["fit"]["r_squared"],
-        results["data"]["response_mean"],
-        tuple(term["estimate"] for term in terms),
-        tuple(widening * max(term["std_error"], term["robust_std_error"] or 0) for term in terms),
-        Test(
-            slope["statistic"],
-            slope["p_value"],
-            slope["conf_low"] * slope["conf_high"] > 0,
-            slope["estimate"],
-            slope["conf_low"],
-            slope["conf_high"],
-        ),
-        {name: check["verdict"] for name, check in results["assumptions"].items()},
-    )
+def _p_value(then: Snapshot | Run, now: Snapshot, shared_rows: int, in_time: bool) -> float:
+    """For no change in any term, given that shared rows make two estimates agree."""
+    # In time, the rows that come and go lie at the ends of a trend, where they weigh most.
+    overlap = (shared_rows / math.sqrt(then.n * now.n)) ** (3 if in_time else 1)
+    df, p_values = max(1, min(then.n, now.n) - len(now.terms) - 1), []
+    for before, after in zip(then.terms, now.terms, strict=True):
+        smaller, larger = sorted((before.std_error, after.std_error))
+        correlation = min(overlap, MOST_CORRELATION, smaller / larger)
+        variance = smaller**2 + larger**2 - 2 * correlation * smaller * larger
+        p_values.append(t_p_value((after.estimate - before.estimate) / variance**0.5, df))
+    return min(1.0, min(p_values) * len(p_values))
 
 
-def _shared_rows(first: list[str], second: list[str], first_size: int, second_size: int) -> int | None:
-    if any(len(set(hashes)) < 0.9 * len(hashes) for hashes in (first, second)):
+def _are_opposite(then: Sequence[Term], now: Sequence[Term]) -> bool:
+    return len(now) == 1 and then[0].estimate * now[0].estimate < 0
+
+
+def _drift(runs: Sequence[Run], now: Snapshot, turnover: int, in_time: bool) -> Drift | None:
+    """The runs share the false alarms allowed. Of those that differ, one of the other sign is the most telling."""
+    drifts = []
+    for run in runs:
+        shared = max(0, run.n - (turnover - run.turnover))  # At least: every row that has left may have been its own.
+        drifts.append(Drift(run, _p_value(run, now, shared, in_time) * len(runs), _are_opposite(run.terms, now.terms)))
+    beyond_noise = [drift for drift in drifts if drift.p_value < CHANGE_LEVEL]
+    return min(beyond_noise, key=lambda drift: (not drift.sign_flipped, drift.p_value), default=None)
+
+
+def _level_shifts(then: Snapshot, now: Snapshot) -> dict[str, float]:
+    """Measured by the smaller standard deviation, so that a change of unit stands out in either direction."""
+    return {
+        role: abs(level.mean - before.mean) / min(filter(None, (level.sd, before.sd)))
+        for role, level in now.levels.items()
+        if (before := then.levels.get(role))
+    }
+
+
+def _shared_rows(first: Sequence[str], second: Sequence[str], first_size: int, second_size: int) -> int | None:
+    if any(len(set(hashes)) < max(1, 0.9 * len(hashes)) for hashes in (first, second)):
         return None
     # Below the smaller of the two last hashes, both lists are complete.
     cut_off = [hashes[-1] for hashes, size in ((first, first_size), (second, second_size)) if size > len(hashes)]

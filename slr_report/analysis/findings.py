@@ -123,6 +123,11 @@ class Findings:
             return self.predictions[len(self.predictions) // 2]
         return min(self.predictions, key=lambda found: found.is_doubtful)
 
+    def per_step(self, slope: float | None) -> float:
+        """Another run's slope, in the terms of this one's effect. NaN if there is none."""
+        step = self.largest_difference[1].step
+        return np.nan if slope is None else interpretation.in_context(slope, step, self.sample.response)
+
     @cached_property
     def extreme_groups(self) -> tuple[prediction.Prediction, prediction.Prediction]:
         cases = prediction.default_cases(self.sample, self.x)

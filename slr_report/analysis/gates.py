@@ -3,13 +3,17 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from slr_report.analysis.change import Change
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.inference import direction_of
 from slr_report.config.settings import Gates
+from slr_report.data.sample import Sample
 from slr_report.errors import ConfigError
+
+# A clock in another time zone can be a day ahead.
+AHEAD_ALLOWED = dt.timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,24 @@ class Gate:
     passed: bool
     limit: Any = None
     value: Any = None
+    detail: str | None = None  # Which of its conditions: "response", "predictor", "future" or "drift".
 
 
-def check_gates(findings: Findings, change: Change | None) -> tuple[Gate, ...]:
-    return (*_of_data(findings), *_of_model(findings), *_of_change(findings, change))
+@dataclass(frozen=True)
+class Unchecked:
+    """A gate that had nothing to go on. It has neither passed nor failed."""
+
+    name: str
+    reason: Literal["no_baseline", "accepted", "not_recorded", "cannot_tell"]
+    subject: str | None = None  # An assumption, the response or the predictor.
+
+
+def check_gates(findings: Findings, change: Change | None) -> tuple[tuple[Gate, ...], tuple[Unchecked, ...]]:
+    gates = (*_of_data(findings), *_of_model(findings), *_of_change(findings.config.gates, change))
+    return (
+        tuple(gate for gate in gates if isinstance(gate, Gate)),
+        tuple(gate for gate in gates if isinstance(gate, Unchecked)),
+    )
 
 
 def _of_data(findings: Findings) -> Iterator[Gate]:
@@ -32,25 +50,27 @@ def _of_data(findings: Findings) -> Iterator[Gate]:
         share = counts.missing / (counts.missing + counts.used)
         yield Gate("max_missing", share <= gates.max_missing, gates.max_missing, share)
     if gates.max_age_days is not None:
-        dates = findings.sample.role("gates.date_column") or findings.sample.order
-        if dates is None or dates.kind != "date" or not dates.values.count():
-            raise ConfigError(
-                'gates.max_age_days needs a column of dates. Name it with date_column = "COLUMN" under [gates].'
-            )
-        for fault in dates.faults:
-            fault.check(dates.values.index)
-        # One mistyped year must not make stale data look fresh.
-        now = dt.datetime.now()
-        past = dates.values[dates.values <= now + dt.timedelta(days=2)]
-        newest = (past if len(past) else dates.values).max().to_pydatetime()
-        if newest.time() == dt.time():  # Dates without times are aged in whole days.
-            now = dt.datetime.combine(now, dt.time())
-        yield Gate(
-            "max_age_days", (now - newest) / dt.timedelta(days=1) <= gates.max_age_days, gates.max_age_days, newest
+        yield _freshness(findings.sample, gates.max_age_days)
+
+
+def _freshness(sample: Sample, most_days: float) -> Gate:
+    """A date in the future fails: it is a mistake, which would make stale data look fresh until that day."""
+    dates = sample.role("gates.date_column") or sample.order
+    if dates is None or dates.kind != "date" or not dates.values.count():
+        raise ConfigError(
+            'gates.max_age_days needs a column of dates. Name it with date_column = "COLUMN" under [gates].'
         )
+    for fault in dates.faults:
+        fault.check(dates.values.index)
+    now, newest = dt.datetime.now(), dates.values.max().to_pydatetime()
+    if newest.time() == dt.time():  # Dates without times are aged in whole days.
+        now = dt.datetime.combine(now, dt.time())
+    if newest - now > AHEAD_ALLOWED:
+        return Gate("max_age_days", False, most_days, newest, detail="future")
+    return Gate("max_age_days", (now - newest) / dt.timedelta(days=1) <= most_days, most_days, newest)
 
 
-def _of_model(findings: Findings) -> Iterator[Gate]:
+def _of_model(findings: Findings) -> Iterator[Gate | Unchecked]:
     gates, slope, r_squared = findings.config.gates, findings.test.estimate, findings.fit.r_squared
     if gates.min_r_squared is not None:
         yield Gate("min_r_squared", r_squared >= gates.min_r_squared, gates.min_r_squared, r_squared)
@@ -70,26 +90,43 @@ def _of_model(findings: Findings) -> Iterator[Gate]:
         yield Gate("significant", findings.test.rejected, findings.config.alpha, findings.test.p_value)
     for name in gates.assumptions:
         verdict = findings.assumptions[name].verdict
-        yield Gate("assumptions", verdict != "not_met", name, verdict)
+        if verdict == "unknown":
+            yield Unchecked("assumptions", "cannot_tell", name)
+        else:
+            yield Gate("assumptions", verdict != "not_met", name, verdict)
 
 
 def require_history(gates: Gates, has_history: bool) -> None:
-    if gates.compare and not has_history:
+    if gates.comparing and not has_history:
         raise ConfigError(
-            "The gates no_sign_flip, no_slope_change and max_row_drop compare with an earlier run. "
+            f"[gates] compares with an earlier run ({', '.join(gates.comparing)}). "
             "Pass --compare-to with its results file, or for a batch its folder; on the first run it need not exist."
         )
 
 
-def _of_change(findings: Findings, change: Change | None) -> Iterator[Gate]:
-    gates = findings.config.gates
+def _of_change(gates: Gates, change: Change | None) -> Iterator[Gate | Unchecked]:
     require_history(gates, change is not None)
-    if change is None:
+    if change is None or change.then is None or change.accepted:
+        reason: Literal["accepted", "no_baseline"] = "accepted" if change and change.accepted else "no_baseline"
+        yield from (Unchecked(name, reason) for name in gates.comparing)
         return
     if gates.no_sign_flip:
-        yield Gate("no_sign_flip", not change.sign_flipped)
+        yield _steadiness("no_sign_flip", change.sign_flipped, bool(change.drift and change.drift.sign_flipped))
     if gates.no_slope_change:
-        yield Gate("no_slope_change", change.status != "changed")
+        yield _steadiness("no_slope_change", change.status == "changed", change.drift is not None)
     if gates.max_row_drop is not None:
-        drop = 1 - change.now.n / change.then.n if change.then and change.now else 0
+        drop = 1 - change.now.n / change.then.n
         yield Gate("max_row_drop", drop <= gates.max_row_drop + 1e-12, gates.max_row_drop, drop)
+    if gates.new_data:
+        known = bool(change.then.row_sketch)
+        yield Gate("new_data", change.status != "same_data") if known else Unchecked("new_data", "not_recorded")
+    if (most := gates.max_level_shift) is not None:
+        for role in change.now.levels:
+            if (shift := change.level_shifts.get(role)) is None:
+                yield Unchecked("max_level_shift", "not_recorded", role)
+            else:
+                yield Gate("max_level_shift", shift <= most, most, shift, detail=role)
+
+
+def _steadiness(name: str, jumped: bool, drifted: bool) -> Gate:
+    return Gate(name, not (jumped or drifted), detail="drift" if drifted and not jumped else None)

@@ -36,11 +36,12 @@ from slr_report.paths import dated, stem_of
 )
 @console.single_option("--figures", metavar="FOLDER", help="Also save each figure as a file of its own.")
 @console.single_option("--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True)
+@console.accept_option
 @console.stamp_option
 @console.quiet_option
 def build(
     source: str, outputs: tuple[str, ...], print_json: bool, edition: Any, compare_to: str | None, figures: str | None,
-    figure_format: Any, stamp: bool, quiet: bool, **overrides: Any,
+    figure_format: Any, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
     from slr_report.render.press import Press
@@ -48,6 +49,8 @@ def build(
 
     paths = list(map(dated, outputs)) if outputs or print_json else _default_outputs(source, edition)
     formats = set(formats_of(paths).values())
+    if accept and "json" not in formats and not print_json:
+        raise ConfigError("--accept keeps the new baseline in the results, so write them too, as with -o latest.json.")
     # While this process loads the statistics, another core has time to load matplotlib twice, or once with WeasyPrint.
     with helpers(1 if "pdf" in formats else 2 if "html" in formats else 0) as executors:
         press = Press(executors)
@@ -60,35 +63,35 @@ def build(
         from slr_report.pipeline import analyze_dataset
 
         inputs, extras = input_files(source, config), console.extras_from(stamp)
-        analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to, extras)
+        analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to, extras, accept)
         with warnings.catch_warnings(record=True) as noticed:
             try:
                 written, failure = analysis.save(*paths, edition=edition, press=press), None
             except OutputError as error:  # A missing PDF must not cost the results or hide a failed gate.
                 written, failure = [], error
     if figures:
-        analysis.save_figures(figures, figure_format, edition)
+        try:
+            analysis.save_figures(figures, figure_format, edition)
+            written.append(dated(figures))
+        except OutputError as error:
+            failure = failure or error
     if print_json:
         try:
             click.echo(analysis.to_json(), nl=False)
         except OSError as error:
             raise OutputError(f"Cannot print the results: {error.strerror}.") from None
+    document = analysis.document
     if not quiet:
-        console.say(analysis.document.headline)
-        for path in [*written, *filter(None, [figures])]:
-            console.say(f"Wrote {path}")
-    change = analysis.document.change
-    if (
-        config.gates.compare
-        and change
-        and change.status == "first_run"
-        and dated(compare_to or "").resolve() not in map(Path.resolve, paths)
-    ):
-        console.say(f"Warning: {compare_to} neither exists nor is written, so the gates on change checked nothing.")
-    for warning in noticed:
-        console.say(f"Warning: {warning.message}")
+        console.say("\n".join([document.headline, *(f"Wrote {path}" for path in written)]))
+    if compare_to and not document.monitoring.found_history:
+        console.warn_if_never_written(compare_to, paths)
+    unchecked = document.narrative["unchecked_gates"] if document.monitoring.unchecked else []
+    for warning in (*(found.message for found in noticed), *unchecked):
+        console.say(f"Warning: {warning}")
     if not analysis.passed:
-        console.say("\n".join(f"Gate failed: {reason}" for reason in analysis.document.narrative["failed_gates"]))
+        console.say("\n".join(f"Gate failed: {reason}" for reason in document.narrative["failed_gates"]))
+    if document.monitoring.shows_change:
+        console.say(console.HOW_TO_ACCEPT)
     if failure or not analysis.passed:
         raise failure or click.exceptions.Exit(GATE_FAILED)
 

@@ -1,18 +1,25 @@
 """Options that commands share, and how they speak."""
 
 import datetime as dt
+import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from slr_report.errors import ONE_PREDICTOR, ConfigError
+from slr_report.paths import dated
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+HOW_TO_ACCEPT = "If the change is real, run the same command once with --accept to make it the new baseline."
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something goes wrong.")
+accept_option = click.option(
+    "--accept", is_flag=True, help="Take this run as the new baseline, whatever has changed. For one run, by hand."
+)
 stamp_option = click.option(
     "--stamp", is_flag=True, help="Record the time. Without it, the same input gives the same bytes."
 )
@@ -61,6 +68,14 @@ def say(text: str) -> None:
             textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False) for line in text.split("\n")
         )
     click.echo(text, err=True)
+
+
+def warn_if_never_written(compare_to: str, outputs: Iterable[Path]) -> None:
+    """For a run that found nothing to compare with. Unless it writes there, the next will find nothing either."""
+    if os.path.realpath(dated(compare_to)) not in map(os.path.realpath, outputs):
+        say(
+            f"Warning: there are no earlier results at {compare_to}, and this run writes none there. Is the name right?"
+        )
 
 
 def show_progress(done: int, total: int) -> None:

@@ -1,5 +1,6 @@
 """`batch` and `assign`: many documents at once."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,22 +45,29 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
 )
 @jobs_option
 @force_option
+@click.option("--replace", is_flag=True, help="Replace reports that another source left in the folder.")
+@console.accept_option
 @console.stamp_option
 @console.quiet_option
 def batch(
     sources: tuple[str, ...], by: str | None, out_dir: str, formats: tuple[str, ...], compare_to: str | None,
-    jobs: int | None, force: bool, stamp: bool, quiet: bool, **overrides: Any,
+    jobs: int | None, force: bool, replace: bool, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report for each SOURCE, or for each group in one SOURCE, with an index of them all."""
     startup.load_pipeline()
     from slr_report.jobs.batch import Batch, run_batch
 
-    options = _options(out_dir, formats, jobs, force, quiet)
+    options = _options(out_dir, formats, jobs, force, quiet, replace=replace, forget=accept)
     run, overview = run_batch(
-        Batch(sources, console.overrides_from(overrides), by, compare_to, console.extras_from(stamp)), options
+        Batch(sources, console.overrides_from(overrides), by, compare_to, console.extras_from(stamp), accept), options
     )
     if overview.ungrouped and not quiet:
         console.say(f"Rows with no {overview.by}, and so in no report: {overview.ungrouped:,}.")
+    if run.gone and overview.rows:
+        console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --accept forgets them.")
+    made = [outcome for outcome in run.outcomes if outcome.facts]
+    if compare_to and made and not any(outcome.facts["found_history"] for outcome in made):
+        console.warn_if_never_written(compare_to, [options.out_dir])
     _conclude(run, quiet, f"See {options.out_dir / 'index.html'}", overview.failed_gates(run))
 
 
@@ -95,21 +103,31 @@ def assign(
         raise click.UsageError("Give either --count or --roster.")
     startup.load_pipeline()
     from slr_report.config.loading import input_files, load_config
+    from slr_report.jobs.records import Origin
     from slr_report.teaching import assign as assignments
     from slr_report.teaching.roster import numbered_students, read_roster
 
     options = _options(out_dir, formats, jobs, force, quiet)
     config = load_config(source, console.overrides_from(overrides))
     students = read_roster(roster) if roster else numbered_students(count or 0)
-    run = assignments.assign(config, students, seed, [*input_files(source, config), *filter(None, [roster])], options)
+    inputs = [*input_files(source, config), *filter(None, [roster])]
+    run = assignments.assign(
+        config, students, seed, inputs, Origin.of("assign", source, overrides, options.out_dir), options
+    )
+    if run.gone and not quiet:
+        console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --force forgets them.")
     places = options.out_dir / assignments.STUDENTS, options.out_dir / assignments.INSTRUCTOR
     _conclude(run, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
 
 
-def _options(out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool) -> "Options":
+def _options(
+    out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool, **others: bool
+) -> "Options":
     from slr_report.jobs.runner import Options
 
-    return Options(dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress)
+    return Options(
+        dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress, **others
+    )
 
 
 def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] = ()) -> None:
@@ -122,18 +140,29 @@ def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] =
         *(f"{found.name}: {found.facts['failed_gates']}" for found in outcomes if found.facts.get("failed_gates")),
     ]
     skipped = sum(outcome.skipped for outcome in outcomes)
-    for outcome in failed[:MOST_REASONS]:
-        console.say(f"Failed: {outcome.name}: {outcome.error}")
+    for place, outcome in enumerate(failed):
+        if outcome.error and (place < MOST_REASONS or outcome.error.public):  # The index has the rest in full.
+            console.say(f"Failed: {outcome.name}: {outcome.error}")
     for reason in gated[:MOST_REASONS]:
         console.say(f"Gate failed: {reason}")
-    if run.gone and not quiet:
-        console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --force forgets them.")
+    if any(outcome.facts.get("shows_change") for outcome in outcomes):
+        console.say(console.HOW_TO_ACCEPT)
+    unchecked = defaultdict[str, list[str]](list)
+    for outcome in outcomes:
+        if words := outcome.facts.get("unchecked_gates"):
+            unchecked[words].append(outcome.name)
+    for words, names in unchecked.items():
+        console.say(f"Warning: {listed(names)}: {words}")
+    for path, kept in run.kept.items():
+        console.say(f"Warning: {path} was not as slr-report left it, so it has been kept as {kept.name}.")
     if missing := set().union(*(outcome.missing_glyphs for outcome in outcomes)):
         console.say(f"Warning: {glyph_advice(missing)}")
     if failed or gated or not quiet:
         console.say(
             f"{len(outcomes) - len(failed) - skipped} built, {skipped} unchanged, {len(failed)} failed. {where}"
         )
+    if run.index_error:
+        raise run.index_error
     if failed or gated:
         only_outputs = all(isinstance(outcome.error, OutputError) for outcome in failed)
         raise click.exceptions.Exit(

@@ -1,5 +1,6 @@
 """A checked Config from a TOML file, from overrides, or from both."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -17,6 +18,7 @@ from slr_report.paths import user_path
 MAX_CONFIG_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 STANDARD_INPUT = "-"
+SOURCE_KEYS = {"data": "data", "data_env": "data_env", "sql": "[sql]"}
 
 
 def is_url(data: str) -> bool:
@@ -41,22 +43,36 @@ def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
     path = user_path(source) if source and is_config(source) else None
     values = _read(path) if path else {"data": source}
     given = {key: value for key, value in overrides.items() if value is not None}
-    if "data" in given:
-        values.pop("sql", None)
+    if given.keys() & {"data", "data_env"}:
+        values = {key: value for key, value in values.items() if key not in SOURCE_KEYS}
     try:
         config = Config.model_validate(values | given)
     except ValidationError as error:
         raise ConfigError((f"{path}: " if path else "") + explain(error)) from None
-    if config.data and config.sql:
-        raise ConfigError("The config has both data and [sql]. Keep one of them.")
-    if path and not (config.data or config.sql):
+    sources = [name for key, name in SOURCE_KEYS.items() if getattr(config, key)]
+    if len(sources) > 1:
+        raise ConfigError(f"The config has both {sources[0]} and {sources[1]}. Keep one of them.")
+    if path and not sources:
         raise ConfigError(f'{path}: data is not set. Add data = "FILE" to the config, or pass --data FILE.')
+    if config.data_env:
+        if not is_url(url := from_environment(config.data_env, "data_env")):
+            raise ConfigError(f"The environment variable {config.data_env} (data_env) should hold an http(s) URL.")
+        return config.model_copy(update={"data": url})
     return config
 
 
-def input_files(source: str | None, config: Config) -> list[Path]:
+def from_environment(variable: str, key: str) -> str:
+    """The value of the variable that a config's key names."""
+    if not (value := os.environ.get(variable, "").strip()):
+        # A secret pasted where its variable's name belongs must not be passed on.
+        unset = f"The environment variable {variable} ({key}) is not set. Set it before the run."
+        raise ConfigError(unset, public=f"The environment variable that {key} names is not set.")
+    return value
+
+
+def input_files(source: str | None, config: Config | None) -> list[Path]:
     """Every file that a run reads, and so must never write."""
-    named = (source, config.data, config.style.logo, config.style.css)
+    named = (source, config.data, config.style.logo, config.style.css) if config else (source,)
     return [user_path(name) for name in named if name and not is_url(str(name))]
 
 

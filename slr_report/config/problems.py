@@ -14,6 +14,8 @@ PATTERNS = {
     "accent": 'a colour such as "#14578c"',
     "separator": 'one character, such as ";" or "\\t", or "spaces"',
     "url_env": "the name of an environment variable, not the URL itself",
+    "data_env": "the name of an environment variable, not the URL itself",
+    "headers_env": 'a header and the name of a variable, such as { Authorization = "SALES_TOKEN" }',
 }
 
 
@@ -63,14 +65,14 @@ def _wrong_value(problem: ErrorDetails, path: list[Any]) -> str:
         return f"{path[0]} should be one column, not a list. {ONE_PREDICTOR}"
     wanted = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "string_pattern_mismatch":
-        wanted = f"should be {PATTERNS[path[-1]]}"
+        wanted = f"should be {next(PATTERNS[part] for part in path if part in PATTERNS)}"
     elif problem["type"] in ("model_type", "dict_type"):
         wanted = "should be a table of keys"
     elif problem["type"] == "list_type" and path[-1] in ("predict", "extra"):
         wanted = f"should be written with double brackets: [[{_place(path)}]]"
     elif not wanted.startswith(("should", "needs")):
         wanted = wanted.partition(" ")[2]
-    private = path[0] in ("sql", "data") or isinstance(value, dict | list)
+    private = bool({"sql", "data", "data_env", "headers_env"} & set(path)) or isinstance(value, dict | list)
     shown = "" if private else f", not {quoted(value) if isinstance(value, str) else value}"
     hint = ""
     if path[-1] in ("confidence", "alpha", "max_missing") and isinstance(value, int | float) and 1 < value < 100:

@@ -19,6 +19,7 @@ QuestionId = Literal[
     "intercept_only", "slope", "intercept", "extrapolation", "residual", "out_of_scope", "prediction_interval",
     "mean_interval",
 ]  # fmt: skip
+GATES_ON_CHANGE = ("no_sign_flip", "no_slope_change", "max_row_drop", "max_level_shift")
 
 
 def _as_text(value: Any) -> Any:
@@ -36,6 +37,7 @@ def _not_boolean(value: Any) -> Any:
 
 Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=10_000)]
 Name = Annotated[str, BeforeValidator(_as_text), Field(min_length=1, max_length=1000)]
+EnvironmentVariable = Annotated[str, Field(pattern=r"^\w+$")]
 Formula = Annotated[str, Field(min_length=1, max_length=1000)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Positive = Annotated[Number, Field(gt=0)]
@@ -100,13 +102,14 @@ class Read(Settings):
     missing: list[Text] = []
     not_missing: list[Text] = []
     keep_case: bool = False
-    timeout: Positive = 60
+    timeout: Annotated[Positive, Field(le=1_000_000)] | None = None
+    headers_env: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")], EnvironmentVariable] = {}
 
 
 class Sql(Settings):
     query: Annotated[str, Field(min_length=1)]
     url: Annotated[str | None, Field(repr=False, exclude=True)] = None
-    url_env: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    url_env: EnvironmentVariable | None = None
 
     @model_validator(mode="after")
     def _one_address(self) -> Self:
@@ -129,10 +132,14 @@ class Gates(Settings):
     no_sign_flip: bool = False
     no_slope_change: bool = False
     max_row_drop: Share | None = None
+    new_data: bool = False
+    max_level_shift: Positive | None = None
 
     @property
-    def compare(self) -> bool:
-        return self.no_sign_flip or self.no_slope_change or self.max_row_drop is not None
+    def comparing(self) -> list[str]:
+        """The gates in use that need an earlier run."""
+        settings = {name: getattr(self, name) for name in (*GATES_ON_CHANGE, "new_data")}
+        return [name for name, value in settings.items() if value is not None and value is not False]
 
 
 class OwnQuestion(Settings):
@@ -165,6 +172,7 @@ class Style(Settings):
 
 class Config(Settings):
     data: Annotated[str | None, Field(repr=False, exclude=True)] = None  # A URL may hold a token.
+    data_env: EnvironmentVariable | None = None
     sheet: Name | None = None
     response: Name
     predictor: Name

@@ -16,15 +16,16 @@ from typing import IO, Any, TypeAlias
 import pandas as pd
 
 from slr_report.config.loading import STANDARD_INPUT, is_url
-from slr_report.config.settings import Config
+from slr_report.config.settings import Config, Read, Sql
 from slr_report.data import limits
-from slr_report.data.readers import remote
 from slr_report.data.readers.delimited import read_delimited
 from slr_report.data.readers.typed import read_typed
 from slr_report.data.readers.workbook import read_workbook
 from slr_report.data.source import Source
+from slr_report.data.sources.addresses import public_name
+from slr_report.data.sources.deadline import Deadline
 from slr_report.data.table import Request, Table, table_from_frame
-from slr_report.errors import ConfigError, DataError, quoted
+from slr_report.errors import ConfigError, DataError, missing_extra, quoted, withheld
 from slr_report.paths import user_path
 
 PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -44,18 +45,20 @@ SIGNATURES = {
     "json": rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\x00]*(?:\[[\s\x00]*[{\[\]]|\{[\s\x00]*")',
     "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)",
 }
+USUAL_SECONDS = 600  # For a query, a file or a pipe.
 Data: TypeAlias = pd.DataFrame | bytes | None
 
 
+@withheld("The data could not be read.")
 def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Table:
     """Read what the config names, unless the caller already has its `data`."""
     if isinstance(data, pd.DataFrame):
         return table_from_frame(data, Source("a DataFrame", "frame", is_file=False))
     if config.sql:
-        return table_from_frame(remote.query(config.sql), Source("a database query", "sql", is_file=False))
+        return table_from_frame(_query(config.sql, config.read), Source("a database query", "sql", is_file=False))
     if not config.data:
         raise ConfigError("There is no data. Name a data file, a config or a DataFrame.")
-    name, raw = (config.data, data) if data is not None else _fetch(config.data, config.read.timeout)
+    name, raw = (config.data, data) if data is not None else _fetch(config.data, config.read)
     with ThreadPoolExecutor(1) as spare_core:
         digest = spare_core.submit(hashlib.sha256, raw)
         content = _unpacked(raw, name)
@@ -64,11 +67,27 @@ def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Ta
     return replace(table, source=replace(table.source, checksum=digest.result().hexdigest(), is_file=is_file))
 
 
-def _fetch(data: str, timeout: float) -> tuple[str, bytes]:
+def _query(sql: Sql, settings: Read) -> pd.DataFrame:
+    try:
+        from slr_report.data.sources.database import query
+    except ImportError:
+        raise missing_extra("[sql]", "sqlalchemy sqlglot", "sql") from None
+    return query(sql, Deadline(settings.timeout or USUAL_SECONDS, "The database query"))
+
+
+def _fetch(data: str, settings: Read) -> tuple[str, bytes]:
     if is_url(data):
-        return remote.public_name(data), remote.download(data, timeout)
+        from slr_report.data.sources.download import download
+
+        return public_name(data), download(data, settings)
+    return Deadline(settings.timeout or USUAL_SECONDS, "Reading the data").run(lambda: _read_local(data))
+
+
+def _read_local(data: str) -> tuple[str, bytes]:
     if data == STANDARD_INPUT:
-        return "standard input", _drain(sys.stdin.buffer, lambda size: limits.check_size(size, "Standard input"))
+        # Unbuffered, since a thread that is left waiting on the buffer would keep its lock when Python exits.
+        stream = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        return "standard input", _drain(stream, lambda size: limits.check_size(size, "Standard input"))
     path = user_path(data)
     try:
         limits.check_size(path.stat().st_size, data)
@@ -77,7 +96,8 @@ def _fetch(data: str, timeout: float) -> tuple[str, bytes]:
     except (OSError, ValueError) as error:
         raise DataError(
             f"Cannot read the data file {data}: {getattr(error, 'strerror', error)}. "
-            "Check the path; in a config it is relative to the config's folder."
+            "Check the path; in a config it is relative to the config's folder.",
+            public=f"Cannot read the data file {path.name}: {getattr(error, 'strerror', error)}.",
         ) from None
     return path.name.encode(errors="surrogateescape").decode(errors="replace"), raw
 

@@ -1,8 +1,9 @@
 """A report for each config, or for each group in one data set."""
 
 import datetime as dt
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,15 +13,15 @@ from slr_report.config.loading import input_files, is_url, load_config
 from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
 from slr_report.data.names import folded
-from slr_report.data.readers.remote import public_name
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
 from slr_report.errors import ConfigError, ReportError
-from slr_report.history import earlier_results
-from slr_report.jobs.folder import Folder, digest, retired_path
+from slr_report.history import earlier_paths, earlier_results
+from slr_report.jobs.folder import INDEX, Folder, retired_path
 from slr_report.jobs.groups import split_groups
-from slr_report.jobs.index import INDEX_FILES, Overview, facts_of, index_files
+from slr_report.jobs.index import UNFINISHED_NOTICE, Overview, facts_of, index_files, indexing
 from slr_report.jobs.names import file_names
+from slr_report.jobs.records import Origin, Record, digest, shown_source
 from slr_report.jobs.runner import Job, Options, Product, Run, failing, fingerprint, run_jobs
 from slr_report.paths import stem_of
 from slr_report.pipeline import analyze_dataset
@@ -35,56 +36,74 @@ class Batch:
     by: str | None
     compare_to: str | None  # A folder of earlier results.
     extras: Mapping[str, str]
+    accept: bool = False
 
 
 def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
-    if batch.by and len(batch.sources) > 1:
-        raise ConfigError("--by takes one source. Run a batch for each.")
+    """From its start to its end, the folder's index says that the run has not finished."""
     sources = list(dict.fromkeys(batch.sources))
-    configs = {source: _config(source, batch, alone=len(sources) == 1) for source in sources}
+    configs = {source: _config(source, batch) for source in sources}
     sound = {source: config for source, config in configs.items() if isinstance(config, Config)}
-    folder = Folder(options.out_dir, (path for source, config in sound.items() for path in input_files(source, config)))
+    mistake = _mistake_in(batch, configs)
+    if mistake and not os.path.exists(options.out_dir):
+        raise mistake
+    folder = Folder(options.out_dir, (path for source in sources for path in input_files(source, sound.get(source))))
+    last = _last_finished(batch.compare_to) if batch.compare_to else None
     with folder.locked():
-        folder.check_free("index", INDEX_FILES)
-        planner = _Planner(batch, options, list(sound.values()), folder.names_given())
-        if batch.by:
-            jobs, total, overview = planner.by_group(sources[0], sound[sources[0]])
-        else:
-            jobs, total, overview = planner.by_source(configs), len(configs), Overview()
-        last = Folder(earlier_results(Path(batch.compare_to, "index.json")).parent, ()) if batch.compare_to else None
-        run = run_jobs(jobs, total, folder, options, last)
-        folder.store("index", index_files(run, overview, batch.extras.get("stamp")))
-    return run, overview
+        planner = _Planner(batch, options, configs, {**(last.names_given() if last else {}), **folder.names_given()})
+        planner.refuse_other_jobs(folder)
+        with indexing(folder, _titles(sources)):
+            if mistake:
+                raise mistake
+            jobs, total, overview = planner.by_group() if batch.by else (planner.by_source(), len(sources), Overview())
+            if not batch.by:
+                options = replace(options, forget=True)  # Only a group can vanish; a source has merely been renamed.
+            elif not overview.rows:
+                options = replace(options, forget=False, force=False)  # The data could not be read.
+            run = run_jobs(jobs, total, folder, options, last)
+            error = folder.finish(UNFINISHED_NOTICE, index_files(run, overview, batch.extras.get("stamp")), Record())
+    return replace(run, index_error=error), overview
 
 
 def make_report(
-    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Path | None, extras: Mapping[str, str]
+    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Path | None, batch: Batch
 ) -> Product:
-    analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=extras)
+    accept = batch.accept and earlier is not None
+    analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=batch.extras, accept=accept)
     (publication,) = publish(analysis.document, ["report"], formats, Press())
     contents = publication.files | ({"json": analysis.to_json().encode()} if "json" in formats else {})
     files = {f"{name}.{format}": contents[format] for format in formats if format in contents}
-    return Product(files, facts_of(analysis.document), frozenset(publication.missing_glyphs), publication.failure)
+    waits_for_baseline = any(gate.reason == "no_baseline" for gate in analysis.document.monitoring.unchecked)
+    glyphs = frozenset(publication.missing_glyphs)
+    return Product(files, facts_of(analysis.document), glyphs, publication.failure, waits_for_baseline)
 
 
-def _config(source: str, batch: Batch, alone: bool) -> Config | ConfigError:
+def _mistake_in(batch: Batch, configs: Mapping[str, Config | ConfigError]) -> ConfigError | None:
+    """What leaves nothing to build. Among several configs, a wrong one fails only its own report."""
+    if batch.by and len(configs) > 1:
+        return ConfigError("--by takes one source. Run a batch for each.")
+    first, *others = configs.values()
+    return first if isinstance(first, ConfigError) and not others else None
+
+
+def _last_finished(pattern: str) -> Folder | None:
+    """Only a run that finished knows all of its groups."""
+    indexed = (path.parent for path in earlier_paths(Path(pattern, "index.json")))
+    return next((Folder(path) for path in indexed if not (path / UNFINISHED_NOTICE).exists()), None)
+
+
+def _config(source: str, batch: Batch) -> Config | ConfigError:
     try:
         config = load_config(source, batch.overrides)
         require_history(config.gates, batch.compare_to is not None)
         return config
     except ConfigError as error:
-        if alone:
-            raise
         return error
-
-
-def _shown(source: str) -> str:
-    return public_name(source) if is_url(source) else source
 
 
 def _titles(sources: Sequence[str]) -> list[str]:
     """Each source's file name, or as much more as it takes to tell two apart."""
-    shown = list(map(_shown, sources))
+    shown = list(map(shown_source, sources))
     stems = list(map(stem_of, shown))
     titles = [stem if stems.count(stem) == 1 else name for stem, name in zip(stems, shown, strict=True)]
     return [f"{title} {place}" if titles.count(title) > 1 else title for place, title in enumerate(titles, 1)]
@@ -97,25 +116,41 @@ def _place(config: Config) -> str:
 
 
 class _Planner:
-    def __init__(self, batch: Batch, options: Options, configs: list[Config], given: Mapping[str, str]) -> None:
-        self.batch, self.options, self.given = batch, options, given
+    def __init__(
+        self, batch: Batch, options: Options, configs: Mapping[str, Config | ConfigError], given: Mapping[str, str]
+    ) -> None:
+        self.batch, self.options, self.configs, self.given = batch, options, configs, given
         # The results are the next run's history.
         self.formats = tuple(dict.fromkeys([*options.formats, "json"])) if batch.compare_to else options.formats
-        self.waiting = [_place(config) for config in configs]
+        self.waiting = [_place(config) for config in configs.values() if isinstance(config, Config)]
         self.tables: dict[str, Table] = {}
+        self.titles = _titles(list(configs))
+        self.names = file_names(self.titles, given)
 
-    def by_source(self, configs: Mapping[str, Config | ConfigError]) -> Iterator[Job]:
-        titles = _titles(list(configs))
-        for name, title, (source, config) in zip(file_names(titles, self.given), titles, configs.items(), strict=True):
+    def refuse_other_jobs(self, folder: Folder) -> None:
+        """Before anything is written. A clash that only the data can show fails just that report, later."""
+        if folder.record(INDEX).draw:
+            raise ConfigError(f"{folder.path} holds an assignment. Give the batch a folder of its own.")
+        if self.options.replace:
+            return
+        for name, origin in zip(self.names, map(self._origin, self.configs), strict=True):
+            rivals = (record for record in folder.reports().values() if record.origin == origin.name)
+            for record in rivals if self.batch.by else [folder.record(name)]:
+                folder.refuse_another_job(record, origin, "--replace")
+
+    def by_source(self) -> Iterator[Job]:
+        for name, title, (source, config) in zip(self.names, self.titles, self.configs.items(), strict=True):
             try:
                 if isinstance(config, ConfigError):
                     raise config
-                dataset = self._dataset(config)
-                yield self._job(name, title, source, dataset, config, fingerprint(config))
+                yield self._job(name, title, self._origin(source), self._dataset(config), config, fingerprint(config))
             except ReportError as error:
                 yield Job(name, title, title, self._origin(source), "", failing(error))
 
-    def by_group(self, source: str, config: Config) -> tuple[Iterator[Job], int, Overview]:
+    def by_group(self) -> tuple[Iterator[Job], int, Overview]:
+        ((source, config),) = self.configs.items()
+        assert isinstance(config, Config)
+        origin = self._origin(source)
         try:
             dataset = self._dataset(config)
             groups, ungrouped = split_groups(dataset)
@@ -123,19 +158,19 @@ class _Planner:
             if isinstance(error, ConfigError) and not self.given:
                 raise
             # The index must say so, and yesterday's groups must not stay looking current.
-            title = _shown(source)
-            job = Job(file_names([title], self.given)[0], title, title, self._origin(source), "", failing(error))
+            title = shown_source(source)
+            job = Job(file_names([title], self.given)[0], title, title, origin, "", failing(error))
             return iter([job]), 1, Overview(config, self.batch.by)
         common = fingerprint(config)
         jobs = (
-            self._job(name, group, source, dataset.subset(rows, group), config, common)
+            self._job(name, group, origin, dataset.subset(rows, group), config, common)
             for name, (group, rows) in zip(file_names(list(groups), self.given), groups.items(), strict=True)
         )
         return jobs, len(groups), Overview(config, dataset.roles["--by"], ungrouped, int(dataset.kept.sum()))
 
-    def _origin(self, source: str) -> str:
-        """Groups belong together even when each day's file has a new name."""
-        return f"by {folded(self.batch.by)}" if self.batch.by else _shown(source)
+    def _origin(self, source: str) -> Origin:
+        task = f"by {folded(self.batch.by)}" if self.batch.by else None
+        return Origin.of(task, source, self.batch.overrides, self.options.out_dir)
 
     def _dataset(self, config: Config) -> Dataset:
         """A table is read once, and kept for as long as another config is waiting for it."""
@@ -149,18 +184,24 @@ class _Planner:
             self.tables[place] = table
         return dataset_from(table, config, self.batch.by)
 
-    def _job(self, name: str, key: str, source: str, dataset: Dataset, config: Config, common: str) -> Job:
-        earlier, history = None, None
-        if self.batch.compare_to:
-            earlier = earlier_results(Path(self.batch.compare_to, f"{name}.json"))
-            own = earlier.parent.resolve() == self.options.out_dir.resolve()
-            earlier = earlier if earlier.exists() or not own else retired_path(earlier.parent, earlier.name)
-            # Comparing an unchanged report with itself would wipe out what it found, failed gates and all.
-            history = digest(earlier.read_bytes()) if earlier.is_file() and not own else "none"
-        # Data that was fresh enough last time may not be now.
-        clock = dt.datetime.now() if config.gates.max_age_days is not None else None
+    def _job(self, name: str, key: str, origin: Origin, dataset: Dataset, config: Config, common: str) -> Job:
+        batch = self.batch
+        earlier, history = self._earlier(batch.compare_to, f"{name}.json") if batch.compare_to else (None, None)
+        # Data that was fresh or new enough last time is not now.
+        clock = dt.datetime.now() if config.gates.max_age_days is not None or config.gates.new_data else None
         unreadable = [len(fault.cells) for fault in dataset.faults]
-        inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, self.batch.extras)
-        make = partial(make_report, name, dataset, config, self.formats, earlier, self.batch.extras)
-        title = key if self.batch.by else config.title or key
-        return Job(name, key, title, self._origin(source), digest(ascii(inputs).encode()), make)
+        inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, batch.extras, batch.accept)
+        make = partial(make_report, name, dataset, config, self.formats, earlier, batch)
+        title = key if batch.by else config.title or key
+        return Job(name, key, title, origin, digest(ascii(inputs).encode()), make)
+
+    def _earlier(self, pattern: str, file: str) -> tuple[Path, str]:
+        """A report's earlier results, which may have been retired, and what of them its fingerprint should hold."""
+        path = earlier_results(Path(pattern, file))
+        # Comparing an unchanged report with itself would wipe out what it found.
+        is_own = os.path.realpath(path.parent) == os.path.realpath(self.options.out_dir)
+        path = path if os.path.exists(path) else retired_path(path.parent, file)
+        try:
+            return path, "own" if is_own else digest(path.read_bytes())
+        except OSError:
+            return path, "none"

@@ -1,14 +1,18 @@
 """A batch's index, as a page, a spreadsheet and JSON."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
 
 from slr_report.config.settings import Assumption, Config, Gates, Style
-from slr_report.errors import listed, quoted
+from slr_report.errors import ConfigError, OutputError, ReportError, listed, quoted
+from slr_report.jobs.folder import INDEX, Folder
 from slr_report.jobs.names import csv_file
+from slr_report.jobs.records import Record
 from slr_report.jobs.runner import Outcome, Run
 from slr_report.render import assets, numbers
 from slr_report.render.document import Document, Page
@@ -19,6 +23,8 @@ from slr_report.render.press import Press
 from slr_report.render.results import strict
 from slr_report.version import SCHEMA_VERSION, VERSION
 
+UNFINISHED_NOTICE = "index-UNFINISHED.txt"
+NOT_FINISHED = "The run has not finished."
 INDEX_FILES = ("index.html", "index.csv", "index.json")
 FIGURES = ("n", "slope", "conf_low", "conf_high", "p_value", "significant", "r_squared", *get_args(Assumption))
 MOST_NAMED = 60
@@ -44,7 +50,7 @@ class Overview:
 
 
 def facts_of(document: Document) -> dict[str, Any]:
-    found, test = document.findings, document.findings.test
+    found, test, monitoring = document.findings, document.findings.test, document.monitoring
     figures = (
         found.model.n,
         test.estimate,
@@ -57,6 +63,9 @@ def facts_of(document: Document) -> dict[str, Any]:
     verdicts = (found.assumptions[name].verdict for name in get_args(Assumption))
     return strict(dict(zip(FIGURES, (*figures, *verdicts), strict=True))) | {
         "failed_gates": None if document.passed else " ".join(document.narrative["failed_gates"]),
+        "unchecked_gates": " ".join(document.narrative["unchecked_gates"]) if monitoring.unchecked else None,
+        "shows_change": monitoring.shows_change,
+        "found_history": monitoring.found_history,
         "slope_label": document.slope_label,
     }
 
@@ -65,7 +74,35 @@ def status_of(outcome: Outcome) -> str:
     return "failed" if outcome.error else "gate_failed" if outcome.facts["failed_gates"] else "ok"
 
 
-def index_files(run: Run, overview: Overview, stamp: str | None) -> dict[str, bytes]:
+@contextlib.contextmanager
+def indexing(folder: Folder, titles: list[str]) -> Iterator[None]:
+    """Until the block writes the run's own index, the folder's says that the run has not finished."""
+
+    def say_unfinished(error: ReportError) -> None:
+        others = [file for record in folder.reports().values() for file in record.files]
+        run = Run([Outcome("", title, error=error) for title in titles], [], others, {})
+        files = index_files(run, Overview(), None, finished=False)
+        try:
+            folder.store(INDEX, files, Record())
+        except OutputError:  # On a full disk, no index is better than the last one.
+            folder.remove_outdated(INDEX, files)
+
+    folder.check_free(INDEX, INDEX_FILES)
+    folder.post_notice(UNFINISHED_NOTICE)
+    say_unfinished(ReportError(NOT_FINISHED))
+    try:
+        yield
+    except ConfigError as error:
+        say_unfinished(error)
+        raise
+
+
+def reason_of(error: ReportError) -> str:
+    """What may be said of a failure to whoever reads the index."""
+    return f"{error.public} The run’s console output has the details." if error.public else str(error)
+
+
+def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool = True) -> dict[str, bytes]:
     outcomes = run.outcomes
     reports: list[dict[str, Any]] = [
         {
@@ -74,13 +111,15 @@ def index_files(run: Run, overview: Overview, stamp: str | None) -> dict[str, by
             "status": status_of(outcome),
             **{key: outcome.facts.get(key) for key in FIGURES},
             "file": next(iter(outcome.files), None),
-            "reason": str(outcome.error) if outcome.error else outcome.facts["failed_gates"],
+            "reason": reason_of(outcome.error) if outcome.error else outcome.facts["failed_gates"],
+            "unchecked_gates": outcome.facts.get("unchecked_gates"),
         }
         for outcome in outcomes
     ]
     tested = [report for report in reports if report["p_value"] is not None]
     summary = {
         "schema_version": SCHEMA_VERSION,
+        "finished": finished,
         "by": overview.by,
         "rows_without_group": overview.ungrouped,
         "tested": len(tested),

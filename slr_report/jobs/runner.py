@@ -1,5 +1,6 @@
 """Runs jobs on all cores. Workers make bytes; only this process writes."""
 
+import contextlib
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from slr_report.config.settings import Config
-from slr_report.errors import ConfigError, ReportError
-from slr_report.jobs.folder import Folder, ForeignFileError, Record, digest
+from slr_report.errors import ConfigError, OutputError, ReportError
+from slr_report.jobs.folder import Folder
+from slr_report.jobs.records import Origin, Record, digest
 from slr_report.render.assets import STYLES
 from slr_report.render.environment import BUNDLED_TEMPLATES
 from slr_report.render.press import load_libraries
@@ -25,6 +27,7 @@ class Product:
     facts: dict[str, Any] = field(default_factory=dict)
     missing_glyphs: frozenset[str] = frozenset()
     error: ReportError | None = None
+    provisional: bool = False  # It is made again next time, even from the same inputs.
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Job:
     name: str
     key: str  # What the name stands for: a group, a source or a student.
     title: str
-    origin: str
+    origin: Origin
     fingerprint: str
     make: Callable[[], Product]  # Must be picklable.
 
@@ -55,6 +58,8 @@ class Options:
     jobs: int | None = None
     force: bool = False
     progress: Callable[[int, int], None] | None = None
+    replace: bool = False  # Even another job's reports.
+    forget: bool = False  # What has gone is not missed.
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,8 @@ class Run:
     outcomes: list[Outcome]  # In the jobs' order.
     gone: list[str]  # What these sources once gave and give no longer. Their files are retired.
     unrelated: list[str]  # Files from other sources, which are left alone.
+    kept: dict[Path, Path]  # Files that somebody had changed, and their new names.
+    index_error: OutputError | None = None
 
 
 def fingerprint(config: Config, *others: object) -> str:
@@ -78,7 +85,8 @@ def failing(error: ReportError) -> Callable[[], Product]:
 def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, last: Folder | None = None) -> Run:
     """The folder must be locked. `last` holds the last run's reports, where each run has a folder of its own."""
     outcomes: dict[str, Outcome | None] = {}
-    origins, done = set(), 0
+    origins: dict[str | None, Origin] = {}
+    done = 0
 
     def conclude(outcome: Outcome) -> None:
         nonlocal done
@@ -90,10 +98,16 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, 
     def needed() -> Iterator[tuple[Job, Callable[[], Product]]]:
         for job in jobs:
             outcomes[job.name] = None
-            origins.add(job.origin)
+            origins[job.origin.name] = job.origin
             record = folder.record(job.name)
-            if not options.force and folder.is_current(record, job.fingerprint):
-                conclude(Outcome(job.name, job.title, tuple(record["files"]), record["facts"], skipped=True))
+            try:
+                if not options.replace:
+                    folder.refuse_another_job(record, job.origin, "--replace")
+            except ConfigError as error:
+                conclude(Outcome(job.name, job.title, error=error))
+                continue
+            if not options.force and _is_current(record, job, folder):
+                conclude(Outcome(job.name, job.title, tuple(record.files), record.facts, skipped=True))
             else:
                 if START_METHOD == "fork" and {"html", "pdf"} & set(options.formats):
                     load_libraries("pdf" in options.formats)  # Once here, and not again in each worker.
@@ -102,23 +116,32 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, 
     for job, product in run_all(needed(), options.jobs or cores()):
         conclude(_store(job, product or Product(error=ReportError(WORKER_DIED)), folder))
     known = {**(last.reports() if last else {}), **folder.reports()}
-    absent = {name: record for name, record in known.items() if name not in outcomes}
-    gone = _retire_gone(absent, origins, folder, options.force)
-    unrelated = [file for name, record in folder.reports().items() if name not in outcomes for file in record["files"]]
-    return Run([outcome for outcome in outcomes.values() if outcome], gone, unrelated)
+    absent = {name: record for name, record in known.items() if name not in outcomes and record.origin in origins}
+    gone = _retire_gone(absent, origins, folder, options)
+    unrelated = [file for name, record in folder.reports().items() if name not in outcomes for file in record.files]
+    return Run([outcome for outcome in outcomes.values() if outcome], gone, unrelated, folder.kept)
 
 
-def _retire_gone(absent: dict[str, Record], origins: set[str], folder: Folder, force: bool) -> list[str]:
-    """What has gone stays gone until it is forced, so that a retry cannot pass the gate that its first try failed."""
+def _seal(job: Job, files: Iterable[str], facts: dict[str, Any]) -> str:
+    """Covers what the record holds too, so that a damaged one is not believed."""
+    return digest(json.dumps([job.fingerprint, job.origin.marks, list(files), facts]).encode())
+
+
+def _is_current(record: Record, job: Job, folder: Folder) -> bool:
+    intact = (folder.holds(file, hashes[:1]) for file, hashes in record.files.items())
+    return record.fingerprint == _seal(job, record.files, record.facts) and all(intact)
+
+
+def _retire_gone(
+    absent: dict[str, Record], origins: dict[str | None, Origin], folder: Folder, options: Options
+) -> list[str]:
+    """What has gone is missed until it is forgotten, so that a retry cannot pass the gate that its first try failed."""
     gone = []
     for name, record in absent.items():
-        if record.get("origin") not in origins:
-            continue
-        if force and not record["files"]:
-            folder.retire(name, record["key"])
-        else:
-            folder.retire(name, record["key"], record["origin"])
-            gone.append(record["key"])
+        forgotten = options.forget or (options.force and not record.files)
+        gone += [] if forgotten else [str(record.key)]
+        with contextlib.suppress(OutputError):  # The index then lists the file as not from this run.
+            folder.retire(name, Record(key=record.key) if forgotten else origins[record.origin].record(record.key))
     return gone
 
 
@@ -128,23 +151,25 @@ def _attempt(make: Callable[[], Product]) -> Product:
     except ReportError as error:
         return Product(error=error)
     except Exception as error:  # One report's bug must not cost the others.
-        return Product(error=ReportError(f"Unexpected {type(error).__name__}: {error}"))
+        kind = f"Unexpected {type(error).__name__}"
+        return Product(error=ReportError(f"{kind}: {error}", public=f"{kind}."))
 
 
 def _store(job: Job, product: Product, folder: Folder) -> Outcome:
-    if not product.files:
-        folder.retire(job.name, job.key)
-        return Outcome(job.name, job.title, error=product.error)
+    """Whatever goes wrong costs this report alone."""
+    files, error = tuple(product.files), product.error
+    # With no fingerprint, a report that lacks its PDF is tried again next time.
+    seal = None if error or product.provisional else _seal(job, files, product.facts)
+    record = job.origin.record(job.key, fingerprint=seal, facts=product.facts)
     try:
-        # With no fingerprint, a report that lacks its PDF is tried again next time.
-        mark = None if product.error else job.fingerprint
-        folder.store(job.name, product.files, key=job.key, origin=job.origin, fingerprint=mark, facts=product.facts)
-    except (ForeignFileError, ConfigError) as error:
-        folder.retire(job.name, job.key)
-        return Outcome(job.name, job.title, error=error)
-    return Outcome(
-        job.name, job.title, tuple(product.files), product.facts, False, product.missing_glyphs, product.error
-    )
+        if files:
+            folder.store(job.name, product.files, record)
+    except (OutputError, ConfigError) as failure:
+        files, error = tuple(file for file in files if folder.holds(file, [digest(product.files[file])])), failure
+    if not files and (earlier := folder.record(job.name)).files:
+        with contextlib.suppress(OutputError):
+            folder.retire(job.name, earlier)
+    return Outcome(job.name, job.title, files, product.facts if files else {}, False, product.missing_glyphs, error)
 
 
 def _contents(path: Path) -> str:

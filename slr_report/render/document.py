@@ -11,8 +11,8 @@ from slr_report.analysis import describe
 from slr_report.analysis.change import Change
 from slr_report.analysis.curves import QQ_POINTS, SMOOTHER_ROWS
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.gates import Gate
 from slr_report.analysis.inference import critical_t
+from slr_report.analysis.monitoring import Monitoring
 from slr_report.analysis.prediction import Exercises, exercises
 from slr_report.analysis.subsample import SHAPE_ROWS
 from slr_report.render import assets
@@ -45,13 +45,16 @@ class Page:
 @dataclass(frozen=True)
 class Document:
     findings: Findings
-    change: Change | None = None
-    gates: tuple[Gate, ...] = ()
+    monitoring: Monitoring = field(default_factory=Monitoring)
     extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, or a time stamp.
 
     @property
     def passed(self) -> bool:
-        return all(gate.passed for gate in self.gates)
+        return self.monitoring.passed
+
+    @property
+    def change(self) -> Change | None:
+        return self.monitoring.change
 
     @cached_property
     def formats(self) -> Formats:
@@ -75,7 +78,7 @@ class Document:
         return describe.correlate(self.findings.sample, self.findings.model, self.dictionary)
 
     def charts(self, edition: str = "report") -> dict[str, Chart]:
-        return plan_charts(self.findings, self.formats, neutral=edition != "report")
+        return plan_charts(self.findings, self.formats, self.monitoring.history, neutral=edition != "report")
 
     def page(
         self,
@@ -147,7 +150,9 @@ class Document:
             "critical_t": critical_t(config.confidence, found.model.df),
             "shape_rows": SHAPE_ROWS,
             "change": self.change,
-            "gates": self.gates,
+            "gates": self.monitoring.gates,
+            "unchecked": self.monitoring.unchecked,
+            "history": self.monitoring.history,
             "student": self.extras.get("student"),
             "stamp": self.extras.get("stamp"),
             "label_of": lambda name: dataset.label_of(name) or name_in_words(name)[0],

@@ -4,14 +4,14 @@ import datetime as dt
 import math
 import platform
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from slr_report.analysis.change import Change, sketch
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.gates import Gate
 from slr_report.analysis.influence import Flagged
+from slr_report.analysis.monitoring import Monitoring
 from slr_report.analysis.prediction import Prediction
 from slr_report.data.variable import Variable
 from slr_report.version import SCHEMA_VERSION, VERSION
@@ -30,6 +30,7 @@ def versions() -> dict[str, str]:
 def results_of(found: Findings) -> dict[str, Any]:
     sample, config = found.sample, found.config
     source, x, y = sample.dataset.source, sample.predictor, sample.response
+    has_level = x.kind == "number" and not x.is_year
     return strict(
         {
             "schema_version": SCHEMA_VERSION,
@@ -71,6 +72,10 @@ def results_of(found: Findings) -> dict[str, Any]:
                 "sheet": source.part,
                 "checksum": source.checksum,
                 "response_mean": found.y.mean,
+                "response_sd": found.y.sd,
+                # Groups have no level, and time's moves on by design.
+                "predictor_mean": found.x.mean if has_level else None,
+                "predictor_sd": found.x.sd if has_level else None,
                 "decisions": [asdict(note) for note in sample.notes],
                 "row_sketch": sketch(sample),
             },
@@ -80,18 +85,25 @@ def results_of(found: Findings) -> dict[str, Any]:
     )
 
 
-def monitoring_of(change: Change | None, gates: tuple[Gate, ...]) -> dict[str, Any]:
-    compared = None
-    if change:
-        compared = {
-            key: getattr(change, key)
-            for key in ("status", "p_value", "shared_rows", "sign_flipped", "changed_verdicts")
-        }
-        compared["then"] = change.then and {
-            key: getattr(change.then, key) for key in ("n", "r_squared", "estimates", "verdicts")
-        }
-    checks = [asdict(gate) for gate in gates]
-    return strict({"gates": {"passed": all(gate.passed for gate in gates), "checks": checks}, "change": compared})
+def monitoring_of(monitoring: Monitoring) -> dict[str, Any]:
+    change, history = monitoring.change, monitoring.history
+    gates = {
+        "passed": monitoring.passed,
+        "checks": [asdict(gate) for gate in monitoring.gates],
+        "unchecked": [asdict(gate) for gate in monitoring.unchecked],
+    }
+    if history and monitoring.passed:
+        history = replace(history, baseline=None)  # These very results are the baseline.
+    return strict({"gates": gates, "change": change and _change(change), "history": history and asdict(history)})
+
+
+def _change(change: Change) -> dict[str, Any]:
+    keys = ("status", "p_value", "shared_rows", "sign_flipped", "changed_verdicts", "level_shifts", "accepted")
+    then, drift = change.then, change.drift
+    return {key: getattr(change, key) for key in keys} | {
+        "then": then and {key: getattr(then, key) for key in ("n", "r_squared", "estimates", "verdicts")},
+        "drift": drift and {"since": drift.since.number, "p_value": drift.p_value, "sign_flipped": drift.sign_flipped},
+    }
 
 
 def strict(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """A data set and a worksheet for each student; the keys, the answers and a quiz for the instructor."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +10,9 @@ from slr_report.data.checksum import checksum_of
 from slr_report.data.dataset import load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
-from slr_report.jobs.folder import Folder, digest
+from slr_report.jobs.folder import INDEX, Folder
 from slr_report.jobs.names import csv_file, file_names
+from slr_report.jobs.records import Origin, Record, digest
 from slr_report.jobs.runner import Job, Options, Outcome, Product, Run, fingerprint, run_jobs
 from slr_report.render.answers import Answer
 from slr_report.render.press import Press
@@ -21,10 +22,13 @@ from slr_report.teaching.roster import Student
 from slr_report.teaching.samples import Pool, draw_for, make_pool
 
 STUDENTS, INSTRUCTOR = "students", "instructor"
+UNFINISHED_NOTICE = "UNFINISHED.txt"
 ANSWER_COLUMNS = ("id", "student", "file", "question", "topic", "quantity", "points", "answer", "low", "high")
 
 
-def assign(config: Config, students: Sequence[Student], seed: str, inputs: Iterable[Path], options: Options) -> Run:
+def assign(
+    config: Config, students: Sequence[Student], seed: str, inputs: Iterable[Path], origin: Origin, options: Options
+) -> Run:
     dataset = load_dataset(config)
     sample = draw_sample(dataset, config)
     pool = make_pool(sample, config)
@@ -36,20 +40,23 @@ def assign(config: Config, students: Sequence[Student], seed: str, inputs: Itera
     common = fingerprint(config, dataset.source.checksum, seed, options.formats)
     folder = Folder(options.out_dir, inputs)
     with folder.locked():
-        if folder.record("index").get("draw", draw) != draw and not options.force:
+        if folder.record(INDEX).draw not in (None, draw) and not options.force:
             raise ConfigError(
                 f"{options.out_dir} holds samples from another seed, size, test or data set, and students may already "
                 "have them. Use the same ones or another folder, or pass --force to replace every sample and key."
             )
-        if folder.record("index").get("draw") != draw:
-            folder.store("index", {}, draw=draw)  # Now, in case this run is cut short.
+        for record in () if options.force else folder.reports().values():
+            folder.refuse_another_job(record, origin, "--force")
         names, jobs = file_names([student.id for student in students], folder.names_given()), []
         for name, student in zip(names, students, strict=True):
             make = partial(make_assignment, student, name, seed, pool, options.formats)
-            jobs.append(Job(name, student.id, student.name, "assign", common + repr(student), make))
-        run = run_jobs(jobs, len(jobs), folder, options)
-        folder.store("index", _marking_files(students, run.outcomes), draw=draw)
-    return run
+            jobs.append(Job(name, student.id, student.name, origin, common + repr(student), make))
+        folder.post_notice(UNFINISHED_NOTICE)
+        if folder.record(INDEX).draw != draw:
+            folder.store(INDEX, {}, Record(draw=draw))  # Now, in case this run is cut short.
+        run = run_jobs(jobs, len(jobs), folder, replace(options, replace=options.force))
+        error = folder.finish(UNFINISHED_NOTICE, _marking_files(students, run.outcomes), Record(draw=draw))
+    return replace(run, index_error=error)
 
 
 def make_assignment(student: Student, name: str, seed: str, pool: Pool, formats: Sequence[str]) -> Product:

@@ -41,18 +41,55 @@ def test_gates(passing, failing, reason):
     assert reason in words(bad).partition("Summary")[0]
 
 
-def test_a_date_far_in_the_future_does_not_make_old_data_fresh():
-    frame = line().assign(day=[*pd.date_range("2020-01-01", periods=59), pd.Timestamp("2200-01-01")])
-    assert not fit(frame, order="day", gates={"max_age_days": 3}).passed
+@pytest.mark.parametrize(
+    ("days", "passes"),
+    [([*range(-900, -841), 60_000], False), (range(400, 460), False), (range(-30, 30), False), (range(-58, 2), True)],
+    ids=["one mistyped", "all ahead", "running past today", "another time zone"],
+)
+def test_dates_in_the_future_do_not_pass_for_fresh(days, passes):
+    frame = line().assign(day=[pd.Timestamp(dt.date.today() + dt.timedelta(day)) for day in days])
+    analysis = fit(frame, order="day", gates={"max_age_days": 3})
+    assert (analysis.passed, "is in the future" in words(analysis)) == (passes, not passes)
 
 
 def test_significance_gate():
     assert [fit(line(slope), gates={"significant": True}).passed for slope in (2, 0)] == [True, False]
 
 
-def test_no_earlier_results_is_a_first_run():
-    analysis = fit(line(), compare_to="absent.json", gates={"no_sign_flip": True})
-    assert (analysis.to_dict()["change"]["status"], analysis.passed) == ("first_run", True)
+def test_a_gate_with_nothing_to_go_on_has_neither_passed_nor_failed():
+    gates = {"no_sign_flip": True, "max_row_drop": 0, "assumptions": ["independence"]}
+    analysis = fit(line(), compare_to="absent.json", gates=gates)
+    results = analysis.to_dict()
+    assert (results["change"]["status"], analysis.passed, results["gates"]["checks"]) == ("first_run", True, [])
+    assert results["narrative"]["unchecked_gates"] == [
+        "The gate assumptions could not check independence: the verdict is “Cannot tell”.",
+        "The gates no_sign_flip and max_row_drop checked nothing: there are no earlier results.",
+    ]
+    assert " ".join(results["narrative"]["unchecked_gates"]) in words(analysis).partition("Summary")[0]
+
+
+def test_data_that_did_not_change_fails_its_gate():
+    assert [compared(line(), now, gates={"new_data": True}).passed for now in (line()[::-1], line(n=61))] == [
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "failed"),
+    [({}, []), ({"y": lambda rows: rows.y + 12}, ["response"]), ({"x": lambda rows: rows.x / 100}, ["predictor"])],
+)
+def test_a_jump_in_level_fails_its_gate(change, failed):
+    before, after = line(), line(seed=1).assign(**change)
+    checks = compared(before, after, gates={"max_level_shift": 1}).to_dict()["gates"]["checks"]
+    assert [check["detail"] for check in checks if not check["passed"]] == failed
+    shifts = (after.mean() - before.mean()).abs() / np.minimum(after.std(), before.std())
+    assert [check["value"] for check in checks] == pytest.approx([shifts.y, shifts.x])
+
+
+def test_time_moving_on_is_not_a_jump_in_level():
+    before, after = (line(0, seed=seed).assign(x=pd.date_range(f"202{seed}", periods=60)) for seed in (0, 5))
+    assert compared(before, after, gates={"max_level_shift": 1}).passed
 
 
 def test_a_gate_on_change_needs_something_to_compare_with():
@@ -97,6 +134,7 @@ def test_another_models_results_are_refused(other):
     fit(line()).save("last.json")
     with pytest.raises(ConfigError, match="another model"):
         fit(line(), compare_to="last.json", **other)
+    assert len(fit(line(), compare_to="last.json", accept=True, **other).to_dict()["history"]["runs"]) == 1
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"schema_version": 1}', json.dumps({"schema_version": 99})])
@@ -111,3 +149,25 @@ def test_stored_results_of_format_1_still_open():
         example("trees"), response="Volume", predictor="Girth", compare_to=ROOT / "tests/reference/results-1.json"
     )
     assert analysis.to_dict()["change"]["status"] == "same_data"
+
+
+@pytest.mark.parametrize(("slope", "passes"), [(2, True), (-2, False)])
+def test_a_failed_run_of_release_0_1_is_not_the_baseline(slope, passes):
+    """In that file, a slope of −2 failed its gate after one of 2."""
+    gates = {"no_sign_flip": True, "no_slope_change": True, "new_data": True, "max_level_shift": 1}
+    earlier = ROOT / "tests/reference/results-1-failed.json"
+    for _ in range(2):
+        analysis = fit(
+            line(slope, seed=2), compare_to=earlier, gates=gates if earlier != "last.json" else {"no_sign_flip": True}
+        )
+        assert analysis.passed == passes
+        assert "What changed" in words(analysis)
+        earlier = str(analysis.save("last.json")[0])
+
+
+@pytest.mark.parametrize("damage", [{"runs": 3}, {"runs": [{"number": 1}]}, {"baseline": {"n": "many"}}])
+def test_a_damaged_history_is_refused(damage):
+    results = fit(line(), compare_to="absent.json").to_dict()
+    Path("last.json").write_text(json.dumps(results | {"history": results["history"] | damage}))
+    with pytest.raises(ConfigError, match="not a whole results file"):
+        fit(line(), compare_to="last.json")

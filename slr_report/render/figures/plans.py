@@ -1,13 +1,17 @@
 """Which charts a document has."""
 
+from functools import partial
+
+from slr_report.analysis.baseline import History
 from slr_report.analysis.findings import Findings
 from slr_report.render.figures.chart import Chart
 from slr_report.render.figures.diagnostics import Diagnostics
+from slr_report.render.figures.history import FEWEST_RUNS, history_chart
 from slr_report.render.figures.scatter import Scatter
 from slr_report.render.formats import Formats
 
 
-def plan_charts(found: Findings, formats: Formats, neutral: bool) -> dict[str, Chart]:
+def plan_charts(found: Findings, formats: Formats, history: History | None, neutral: bool) -> dict[str, Chart]:
     """`neutral` charts are a worksheet's: the evidence, without the findings."""
     scatter, diagnostics = Scatter(found, formats), Diagnostics(found, formats, neutral)
     plans = {
@@ -24,4 +28,6 @@ def plan_charts(found: Findings, formats: Formats, neutral: bool) -> dict[str, C
         "refit": scatter.refit if found.refit and not neutral else None,
         "bands": None if neutral else scatter.bands,
     }
+    if history and len(history.runs) >= FEWEST_RUNS and not neutral:
+        plans["history"] = partial(history_chart, history, found, formats)
     return {name: plan() for name, plan in plans.items() if plan}

@@ -1,0 +1,1 @@
+"""Getting data from a file, a URL or a database, each within a deadline."""
