@@ -1,0 +1,377 @@
+"""Small analyses that, with the examples, reach every sentence. Each names the parts of the page that it is for."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+from support import ROOT, exact_slope, fit, line
+
+LOG = {"transform": "log"}
+SCENARIOS = {}
+
+
+def scenario(name, parts, make, edition="report"):
+    SCENARIOS[name] = make, edition, parts.split()
+
+
+def noise(n=60, seed=0):
+    return np.random.default_rng(seed + 100).normal(size=n)
+
+
+def shaped(y, n=60, seed=0):
+    """Evenly spaced x, and y from x and standard normal noise."""
+    x = np.linspace(1, 11, n)
+    return pd.DataFrame({"x": x, "y": y(x, noise(n, seed))}).round(3)
+
+
+def groups(means, spreads=1, sizes=20, seed=0):
+    names = np.repeat(list("abcdefghijklmnop")[: len(means)], sizes)
+    spread = np.repeat(np.broadcast_to(spreads, len(means)), sizes)
+    return pd.DataFrame({"x": names, "y": np.repeat(means, sizes) + spread * noise(len(names), seed)}).round(3)
+
+
+def plus(frame, *points):
+    return pd.concat([frame, pd.DataFrame(points, columns=["x", "y"])], ignore_index=True)
+
+
+def wandering(memory, n=60, seed=0):
+    series = noise(n, seed)
+    for row in range(1, n):
+        series[row] += memory * series[row - 1]
+    return series
+
+
+def in_order(memory, n=60, seed=0):
+    return line(noise=0, n=n).assign(y=lambda rows: rows.y + wandering(memory, n, seed), t=range(n))
+
+
+def text_file(text, encoding="utf-8", **settings):
+    Path("data.csv").write_bytes(text.encode(encoding))
+    return fit("data.csv", **settings)
+
+
+def nights(*frames, accept=False, **settings):
+    for frame in frames:
+        analysis = fit(frame, compare_to="last.json", accept=accept and frame is frames[-1], **settings)
+        analysis.save("last.json")
+    return analysis
+
+
+def survey():
+    frame = (
+        line(n=20)
+        .round()
+        .assign(y=lambda rows: rows.y.mask(rows.index < 2, 99), age=lambda rows: rows.x.mask(rows.index == 3, 99))
+    )
+    pyreadstat.write_sav(frame, "survey.sav", variable_value_labels={name: {99: "Refused"} for name in ("y", "age")})
+    return fit("survey.sav", filter="age > 0")
+
+
+def workbook():
+    line(n=12).round(1).to_excel("book.xlsx", sheet_name="Sales", index=False)
+    return fit("book.xlsx", filter="x > 0", study={"population": "shops", "sampling": "random"})
+
+
+FINDING, CHECKS = "summary relationship", "summary assumptions"
+UNUSUAL, TESTED = "summary relationship outliers", "summary inference"
+DAYS = pd.date_range("2024-01-01", periods=60)
+FUNNEL = shaped(lambda x, e: 50 + 2 * x + x * e, 100)
+DISPUTED = shaped(lambda x, e: 0.3 * x + x * x * e / 9, 60, 9)
+GROWTH = shaped(lambda x, e: np.exp(x / 3 + e / 9))
+PARABOLA = shaped(lambda x, e: (x - 4) ** 2 + e)
+
+# The finding and its test.
+scenario("open", "summary relationship inference interpretation", lambda: fit(exact_slope(0.08)))
+scenario("flat", FINDING, lambda: fit({"x": [1, 2, 3, 4] * 4, "y": [1] * 4 + [2] * 4 + [3] * 4 + [5] * 4}))
+scenario(
+    "flat-key",
+    "relationship inference",
+    lambda: fit({"x": [1, 2, 3, 4] * 4, "y": [1] * 4 + [2] * 4 + [3] * 4 + [5] * 4}),
+    "key",
+)
+scenario("falling", "summary relationship model inference", lambda: fit(line(-2), study={"sampling": "convenience"}))
+scenario("explains-little", "summary", lambda: fit(line(0.05, 3000)))
+scenario("opposed", "summary relationship inference", lambda: fit(line(2), alternative="less"))
+scenario("one-sided", "inference", lambda: fit(exact_slope(0.09), alternative="greater"), "key")
+scenario("null-slope", "summary outliers inference", lambda: fit(line(2), null_slope=1, study={"population": "shops"}))
+scenario("null-slope-key", "inference", lambda: fit(line(2), null_slope=2.05, teaching={"skip": ["hypotheses"]}), "key")
+scenario("other-level", "inference", lambda: fit(exact_slope(0.1), alpha=0.2))
+scenario("experiment", FINDING + " assumptions", lambda: fit(line(-2), study={"design": "experiment"}, step=5))
+scenario(
+    "two-groups", "summary data relationship model inference interpretation prediction", lambda: fit(groups([5, 8]))
+)
+scenario(
+    "two-groups-key",
+    "relationship model inference interpretation",
+    lambda: fit(groups([8, 5]), variables={"y": LOG}),
+    "key",
+)
+scenario("two-groups-open", "summary inference", lambda: fit(groups([5, 5.1])))
+scenario("two-groups-experiment", "summary", lambda: fit(groups([5, 8]), study={"design": "experiment"}))
+scenario("many-groups-open", "summary model inference", lambda: fit(groups([5] * 8, sizes=5), variables={"y": LOG}))
+scenario("lone-group", UNUSUAL, lambda: fit(groups([5, 8, 9], sizes=[10, 10, 1])))
+scenario("lone-groups", CHECKS, lambda: fit(groups([5, 8, 9], sizes=[10, 1, 1])))
+scenario(
+    "small-steps",
+    "summary interpretation",
+    lambda: fit(line().assign(x=lambda rows: rows.x / 100), variables={"x": {"unit": "minutes"}}),
+)
+scenario(
+    "logged-x",
+    "summary data model interpretation",
+    lambda: fit(
+        shaped(lambda x, e: 9 * np.log(x + 3) + e).assign(x=lambda rows: rows.x + 3),
+        variables={"x": LOG | {"unit": "kg"}},
+    ),
+)
+scenario(
+    "years",
+    "summary assumptions interpretation prediction",
+    lambda: fit(line().assign(year=range(1960, 2020), y=2 * np.arange(60) + noise()), predictor="year", step=10),
+)
+scenario(
+    "shared-trend",
+    FINDING,
+    lambda: fit(pd.DataFrame({"day": DAYS, "x": np.arange(60) + 5 * noise(), "y": np.arange(60) + 5 * noise(seed=1)})),
+)
+
+scenario("disputed", "summary relationship outliers inference", lambda: fit(DISPUTED))
+scenario("disputed-groups", TESTED, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])))
+scenario("logged-y", "summary interpretation prediction", lambda: fit(GROWTH, variables={"y": LOG}))
+scenario("logs-key", "interpretation prediction", lambda: fit(GROWTH, variables={"x": LOG, "y": LOG}), "key")
+scenario(
+    "three-rows", "inference reproduce", lambda: fit({"x": DAYS[:3], "y": [9, 5, 1.1]}, study={"sampling": "census"})
+)
+
+# Intercepts and predictions.
+scenario("intercept-near", "interpretation", lambda: fit(line().assign(x=lambda rows: rows.x - 0.9)))
+scenario("intercept-inside", "interpretation", lambda: fit(PARABOLA, center=5))
+scenario("intercept-impossible-x", "interpretation", lambda: fit(line(), variables={"x": {"min": 1}}))
+scenario("intercept-impossible-y", "interpretation", lambda: fit(line(), center=2, variables={"y": {"min": 10}}))
+scenario(
+    "doubtful-predictions",
+    "prediction",
+    lambda: fit(
+        line().assign(who=[f"Shop {n}" for n in range(60)]), row_label="who", filter="who != 'Shop 3'",
+        variables={"x": {"min": 0}, "y": {"max": 27}},
+        predict=[{"x": -1}, {"x": 12}, {"x": 10.5, "observed": 20}, {"row": "Shop 3"}],
+    ),
+)  # fmt: skip
+scenario("negative-predictions", "prediction", lambda: fit(GROWTH, predict=[{"x": 1}, {"x": 3.5}]))
+scenario("many-predictions", "prediction", lambda: fit(line(), predict=[{"x": 5}] * 51))
+scenario(
+    "exact-prediction",
+    "prediction",
+    lambda: fit(line(), predict=[{"x": 5, "observed": fit(line(), predict=[{"x": 5}]).findings.predictions[0].fit}]),
+)
+
+# Assumptions.
+scenario("parabola", FINDING + " assumptions", lambda: fit(PARABOLA))
+scenario(
+    "exact-parabola",
+    "assumptions",
+    lambda: fit(shaped(lambda x, e: 30 - (x - 8) ** 2, 21).assign(t=range(21)), order="t"),
+)
+scenario("slight-curve", CHECKS, lambda: fit(shaped(lambda x, e: 2 * x + 0.04 * (x - 6) ** 2 + e, 300)))
+scenario("wave", FINDING + " assumptions", lambda: fit(shaped(lambda x, e: 2 * x + 2 * np.sin(2 * x) + e, 100)))
+scenario("funnel", "summary assumptions outliers inference interpretation", lambda: fit(FUNNEL))
+scenario("funnel-alone", "inference", lambda: fit(FUNNEL, style={"sections": ["inference"]}))
+scenario("bow-tie", "assumptions", lambda: fit(shaped(lambda x, e: -2 * x + (0.3 + abs(x - 6)) * e, 100)))
+scenario("skewed", CHECKS, lambda: fit(shaped(lambda x, e: 2 * x - np.exp(e), 25, 3)))
+scenario("heavy-tails", CHECKS, lambda: fit(shaped(lambda x, e: 2 * x + e * abs(e), 300)))
+scenario("bands", FINDING + " assumptions", lambda: fit(shaped(lambda x, e: x + 4 * np.sign(e) + e / 2, 100)))
+scenario("binary", CHECKS, lambda: fit(shaped(lambda x, e: (x + 3 * e > 6) * 1)))
+scenario("two-values", FINDING + " assumptions", lambda: fit({"x": [0, 1] * 15, "y": [0, 2] * 15 + noise(30)}))
+scenario("too-few-rows", FINDING + " assumptions", lambda: fit(line(n=5).assign(t=range(5)), order="t"))
+scenario("unequal-groups", FINDING + " assumptions", lambda: fit(groups([5, 9, 20], [1, 1, 4])))
+scenario("runs", CHECKS, lambda: fit(in_order(0.7), order="t"))
+scenario("alternates", CHECKS, lambda: fit(in_order(-0.7), order="t"))
+scenario("tied-order", "assumptions", lambda: fit(in_order(0).assign(t=lambda rows: rows.t // 2), order="t"))
+scenario(
+    "repeated-labels",
+    CHECKS,
+    lambda: fit(line().assign(who=list("abcdef") * 10), row_label="who", study={"sampling": "random"}),
+)
+scenario(
+    "harmless-at-size",
+    "relationship model assumptions outliers",
+    lambda: fit(
+        shaped(
+            lambda x, e: 2 * x + 0.008 * (x - 6) ** 2 + (1 + x / 80) * (e + 0.02 * e**2 + 0.05 * np.roll(e, 1)), 30_000
+        ),
+        order="x",
+    ),
+)
+scenario("mild-curve", FINDING, lambda: fit(shaped(lambda x, e: 2 * x + 0.06 * (x - 6) ** 2 + e, 100, 1)))
+scenario(
+    "curve-first",
+    "assumptions",
+    lambda: fit(shaped(lambda x, e: 0.3 * x + x * x * e / 9, 60, 24), study={"sampling": "convenience"}),
+)
+scenario(
+    "wandering", FINDING + " assumptions", lambda: fit(shaped(lambda x, e: x + wandering(0.85, 100), 100), order="x")
+)
+scenario(
+    "wandering-curve", "assumptions", lambda: fit(shaped(lambda x, e: (x - 4) ** 2 + wandering(0.7, 60, 5)), order="x")
+)
+scenario("still-stretch", "assumptions", lambda: fit(shaped(lambda x, e: 2 * x + e * (abs(x - 4.5) > 0.8), 100, 18)))
+scenario("lumpy", "assumptions", lambda: fit(shaped(lambda x, e: 2 * x + e * (abs(x - 4.5) > 0.8), 100, 8)))
+scenario(
+    "wide-stretch",
+    "relationship assumptions outliers",
+    lambda: fit(shaped(lambda x, e: 2 * x + e * np.where(abs(x - 4.5) < 0.8, 4, 1), 100, 1)),
+)
+scenario("maybe-unequal-groups", FINDING, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8], 1)))
+scenario("no-robust-errors", "summary outliers", lambda: fit(plus(groups([5, 8], [1, 5], seed=2), ("c", 9))))
+
+# Unusual rows.
+scenario("found-by-another-method", "summary outliers", lambda: fit(plus(exact_slope(0.1), (9, 10))))
+scenario("slightly-wild", "assumptions", lambda: fit(plus(exact_slope(0.1), (9, 11))))
+scenario("pulled", "summary", lambda: fit(plus(exact_slope(0.1), (9, 12))))
+scenario("harmless-influence", FINDING, lambda: fit(plus(exact_slope(0.1), (9, 15))))
+scenario("no-outlier", "outliers", lambda: fit(plus(line(n=12, seed=5), (16, 40))))
+scenario("less-precise", "outliers", lambda: fit(shaped(lambda x, e: 0.15 * x + e, 40, 6)))
+scenario("one-row", UNUSUAL + " assumptions", lambda: fit(plus(pd.DataFrame({"x": 8, "y": 7 + noise(10)}), (19, 12.5))))
+scenario("fragile", UNUSUAL, lambda: fit(plus(exact_slope(0, n=20), (25, 12))))
+scenario("reversed", UNUSUAL, lambda: fit(plus(exact_slope(-0.5, n=20), (40, 40))))
+scenario("hidden", UNUSUAL, lambda: fit(plus(exact_slope(0.4, n=20), (25, 2))))
+scenario("wild-row", UNUSUAL + " assumptions", lambda: fit(plus(line(n=25), (6, 30))))
+scenario("wild-rows", UNUSUAL + " assumptions", lambda: fit(plus(line(n=100), (6, 40), (5, 38))))
+scenario("wild-beside-exact", "assumptions", lambda: fit(plus(shaped(lambda x, e: 2 * x, 11), (6.5, 30))))
+scenario("wilds-beside-exact", "assumptions", lambda: fit(plus(shaped(lambda x, e: 2 * x, 30), (6.5, 30), (5.5, 31))))
+scenario("influential-group-row", "summary outliers", lambda: fit(plus(groups([5, 8, 11], sizes=4), ("a", 12))))
+
+# Reading.
+scenario(
+    "untidy-file",
+    "summary data reproduce",
+    lambda: text_file(
+        "Bericht\n\nsite;x;y\n;kg;€\nNord;1,5;2\nnord;2,5;5\nsite;x;y\nSüd;4;n/a\nNA;5;9\nSüd;7;-999\nNord;8;12\nSüd;9;13\n"
+        "Total;37;-958\nQuelle: Amt\n",
+        "cp1252", row_label="site", derive={"z": "log(y)"}, filter="site != 'West' and (missing(z) or z > 0)",
+    ),
+)  # fmt: skip
+scenario(
+    "unnamed-columns",
+    "data",
+    lambda: text_file(
+        "born\tkind\tpay\tx\ty\n"
+        + "".join(
+            f"{13 + n}/01/{90 + n}\t{['Ab', 'ab', 'cd'][n % 3]}\t{'?' if n == 2 else f'1,{n}00.5'}\t{n}\t{n * n}\n"
+            for n in range(9)
+        ),
+        filter="year(born) > 0 and kind != 'ef' and pay > 0",
+    ),
+)
+scenario(
+    "short-years",
+    "data",
+    lambda: text_file('"x" "y"\n' + "".join(f'"r{n}" {13 + n}/01/{90 + n} {n * n}\n' for n in range(9))),
+)
+scenario(
+    "merged-levels",
+    "data",
+    lambda: text_file("x,y\n" + "".join(f"{['Ab', 'ab', 'cd'][n % 3]},{n * n}\n" for n in range(9))),
+)
+scenario("undefined-formula", "data", lambda: fit(line(-2, 9, intercept=15), derive={"y": "sqrt(y)"}))
+scenario(
+    "lined-up",
+    "data",
+    lambda: text_file(
+        "x pos  y pos\n" + "".join(f"{n:5}  {n * n:5}\n" for n in range(9)), predictor="x pos", response="y pos"
+    ),
+)
+scenario("survey", "data reproduce", survey)
+scenario("workbook", "data assumptions inference", workbook)
+scenario(
+    "wide",
+    "data relationship",
+    lambda: fit(
+        line(n=8).assign(**{f"measurement_number_{n:02}": noise(8, n) for n in range(9)}),
+        columns=[f"measurement_number_{n:02}" for n in range(9)],
+    ),
+)
+
+# The worksheet's settings, and the house style.
+TEACHING = {
+    "decimals": 2, "notation": "b", "questions": ["slope_from_r", "r_squared", "conclusion", "intercept"],
+    "extra": [{"ask": "Why might that be?", "answer": "Any sensible reason.", "points": 1}],
+}  # fmt: skip
+scenario(
+    "short-worksheet",
+    "top model inference interpretation extra",
+    lambda: fit(line(), center=5, teaching=TEACHING),
+    "worksheet",
+)
+scenario("short-key", "top model extra", lambda: fit(line(), center=5, teaching=TEACHING), "key")
+scenario(
+    "byline",
+    "top data",
+    lambda: fit(
+        line(n=9),
+        author="The lab",
+        date="May 2027",
+        style={"sections": ["data"], "notes": {"data": "Checked.\n\nTwice."}},
+    ),
+)
+
+# Gates, and what changed.
+EVERY_GATE = {
+    "min_rows": 99, "max_missing": 0.01, "min_r_squared": 0.9, "slope_sign": "negative", "min_slope": 1, "max_slope": 0,
+    "significant": True, "assumptions": ["random_sample", "independence"], "max_age_days": 3, "date_column": "day",
+}  # fmt: skip
+ON_CHANGE = {"no_sign_flip": True, "no_slope_change": True, "max_row_drop": 0.2, "max_level_shift": 1, "new_data": True}
+WATCHED = "top changes"
+scenario(
+    "failed-gates",
+    "top",
+    lambda: fit(
+        plus(exact_slope(0.03), (None, 1)).assign(day=DAYS[:41]), gates=EVERY_GATE, study={"sampling": "convenience"}
+    ),
+)
+scenario(
+    "future-dates",
+    "top",
+    lambda: fit(line().assign(day=DAYS + pd.DateOffset(years=100)), order="day", gates={"max_age_days": 1}),
+)
+scenario("first-night", WATCHED, lambda: nights(line(), gates=ON_CHANGE))
+scenario("never-passed", WATCHED, lambda: nights(line(), line(seed=1), gates={"min_rows": 99, "new_data": True}))
+scenario("broken-night", WATCHED, lambda: nights(line(), line(-2, 30, seed=1), gates=ON_CHANGE))
+scenario(
+    "repaired-night",
+    WATCHED,
+    lambda: nights(line(), line(-2, seed=1), pd.concat([line(), line(n=6, seed=2)]), gates=ON_CHANGE),
+)
+scenario("stale-night", WATCHED, lambda: nights(line(), line(), gates=ON_CHANGE))
+scenario("accepted-night", WATCHED, lambda: nights(line(), PARABOLA, accept=True, gates=ON_CHANGE))
+scenario(
+    "drift",
+    WATCHED,
+    lambda: nights(
+        *(exact_slope(slope).assign(x=line(n=40).x + slope) for slope in (0.3, 0.17, 0.04, -0.09)),
+        gates={"no_sign_flip": True, "no_slope_change": True},
+    ),
+)
+scenario(
+    "flip-within-noise",
+    "changes",
+    lambda: nights(exact_slope(0.115, n=41)[:-1], exact_slope(-0.12).assign(x=lambda rows: rows.x + 1)),
+)
+scenario(
+    "groups-drift",
+    WATCHED,
+    lambda: nights(
+        *(groups([5, 8, 9 + step]) + pd.Series({"x": "", "y": step / 99}) for step in (0, 0.6, 1.2, 1.8)),
+        gates={"no_slope_change": True},
+    ),
+)
+scenario("large-nights", "changes", lambda: nights(line(n=600)[:500], line(n=600)))
+scenario("large-fresh-nights", "changes", lambda: nights(line(n=600), line(n=600, seed=1)))
+scenario("repeated-values", "changes", lambda: nights(line().round(), line(seed=1).round()))
+scenario("robust-nights", "changes", lambda: nights(FUNNEL[::2], FUNNEL))
+scenario(
+    "after-release-0-1",
+    WATCHED,
+    lambda: fit(line(seed=2), compare_to=ROOT / "tests/reference/results-1-failed.json", gates=ON_CHANGE),
+)

@@ -1,0 +1,143 @@
+"""What the reader sees, word for word. After a change, run pytest with --update-snapshots, and read the diff."""
+
+import html
+import json
+import re
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+import pytest
+from jinja2 import nodes
+from prose.scenarios import FUNNEL, SCENARIOS, groups
+from reading import read
+from support import ROOT, example, line, markup
+
+import slr_report
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+EXAMPLES = sorted(path.stem for path in ROOT.glob("example_reports/*/*.toml"))
+
+
+@pytest.fixture
+def snapshot(request):
+    def compare(name, text):
+        path = SNAPSHOTS / f"{name}.txt"
+        if request.config.getoption("--update-snapshots"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        assert text == path.read_text(encoding="utf-8")
+
+    return compare
+
+
+def page_text(analysis, edition, sections=None):
+    return read(markup(analysis, edition), sections, analysis.document.charts(edition))
+
+
+@pytest.mark.parametrize("edition", ["report", "worksheet", "key"])
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_examples(name, edition, snapshot):
+    snapshot(f"examples/{name}-{edition}", page_text(slr_report.analyze(example(name, "toml")), edition))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_console_and_the_results_sentences(name, snapshot):
+    analysis = slr_report.analyze(example(name, "toml"))
+    sentences = {"console": analysis.document.headline, **analysis.to_dict()["narrative"]}
+    snapshot(f"examples/{name}-sentences", json.dumps(sentences, indent=1, ensure_ascii=False) + "\n")
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenarios(name, snapshot):
+    make, edition, sections = SCENARIOS[name]
+    analysis = make()
+    console = f"Console: {analysis.document.headline}\n\n" if "summary" in sections and "data" in sections else ""
+    snapshot(f"scenarios/{name}", console + page_text(analysis, edition, sections))
+
+
+def test_the_quiz(snapshot):
+    quiz = slr_report.analyze(example("trees", "toml")).save("quiz.xml")[0].read_text(encoding="utf-8")
+    prompts = re.findall(r'(?s)<questiontext format="html">\s*<text>(.*?)</text>', quiz)
+    snapshot("examples/trees-quiz", read(html.unescape("".join(prompts))))
+
+
+def test_indexes(cli, save, snapshot):
+    def index(*arguments):
+        result = cli("batch", *arguments, "--out-dir", "out", "--format", "html")
+        page = re.sub(r'src="data:[^"]*"', 'src=""', Path("out/index.html").read_text(encoding="utf-8"))
+        return f"Console: {result.stderr}{read(page)}\n"
+
+    pair = 'response = "y"\npredictor = "x"\n'
+    sites = {
+        "North": line(),
+        "South": line(0, 20, seed=1),
+        "East": FUNNEL,
+        "West": line()[:2],
+        "": line()[:9],
+        "Old": line(),
+    }
+    frame = pd.concat(rows.assign(site=site) for site, rows in sites.items()).round(3)
+    save("a.toml", f'data = "a.csv"\n{pair}[gates]\nmin_rows = 30\nmax_missing = 0.01\nassumptions = ["independence"]')
+    frame.to_csv("a.csv", index=False)
+    cli("batch", "a.toml", "--by", "site", "--out-dir", "out", "--format", "json")
+    frame[frame.site != "Old"].to_csv("a.csv", index=False)
+    groups([5, 8, 9]).to_csv("b.csv", index=False)
+    line().assign(t=range(60)).to_csv("c.csv", index=False)
+    save("c.toml", f'data = "c.csv"\n{pair}order = "t"\n[study]\nsampling = "random"')
+    pages = [index("a.toml", "--by", "site"), index("b.csv", "c.toml", "-y", "y", "-x", "x")]
+    pages.append(index(save("d.toml", "nope = 1")))
+    snapshot("scenarios/indexes", "".join(pages))
+
+
+def test_a_groups_report_from_standard_input(cli, snapshot):
+    def batch(count):
+        frame = pd.concat(groups([5, 8, 9], sizes=2).assign(site=f"s{number}") for number in range(count))
+        formats = ("--format", "html" if count == 1 else "json")
+        cli(
+            "batch",
+            "-",
+            "-y",
+            "y",
+            "-x",
+            "x",
+            "--by",
+            "site",
+            "--out-dir",
+            "out",
+            *formats,
+            input=frame.to_csv(index=False),
+        )
+
+    batch(23)
+    batch(1)
+    pages = (
+        re.sub(r'src="data:[^"]*"', 'src=""', Path(f"out/{name}.html").read_text(encoding="utf-8"))
+        for name in ("index", "s0")
+    )
+    snapshot("scenarios/group", read(next(pages)) + read(next(pages), ["top", "data", "reproduce"]))
+
+
+def phrases_in(template):
+    """Each run of words that a template can print."""
+    tree = jinja2.Environment().parse(template.read_text(encoding="utf-8"))
+    for node in tree.find_all((nodes.TemplateData, nodes.Const)):
+        text = node.data if isinstance(node, nodes.TemplateData) else node.value
+        if isinstance(text, str):
+            for part in re.split(r"<[^<>]*>|<[^<>]*$|^[^<>]*\">|%d|{\w+}", text):
+                if re.search(
+                    r"[A-Za-z]{2} |\b [a-z]{2}", part := " ".join(html.unescape(part).split())
+                ) and not re.search(r'="|_|\b(figure|table)-', part):
+                    yield node.lineno, part.strip(">")
+
+
+def test_the_snapshots_reach_every_sentence():
+    seen = " ".join(" ".join(path.read_text(encoding="utf-8") for path in SNAPSHOTS.rglob("*.txt")).split()).lower()
+    templates = [path for path in (ROOT / "templates").rglob("*.jinja") if path.name != "config.toml.jinja"]
+    unseen = [
+        f"{path.name}:{line}: {phrase}"
+        for path in templates
+        for line, phrase in phrases_in(path)
+        if phrase.lower() not in seen
+    ]
+    assert not unseen, "\n".join(["No scenario reaches:", *unseen])
