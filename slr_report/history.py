@@ -1,13 +1,15 @@
 """Earlier results, read for what they remember of a job."""
 
+import contextlib
 import datetime as dt
 import glob
 import json
+import os
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
@@ -19,6 +21,18 @@ from slr_report.version import SCHEMA_VERSION
 MAX_RESULTS_BYTES = 100_000_000
 
 
+@dataclass(frozen=True)
+class Place:
+    """Where a job keeps its results. The two paths differ only if its name holds `{date}`."""
+
+    earlier: Path  # Which need not exist.
+    today: Path
+
+    @classmethod
+    def named(cls, pattern: PathLike) -> Self:
+        return cls(next(iter(earlier_paths(pattern)), dated(pattern, dt.date.min)), dated(pattern))
+
+
 def earlier_paths(pattern: PathLike) -> list[Path]:
     """What exists at a path, latest first. `{date}` stands for each day before today."""
     name = str(user_path(pattern))
@@ -26,9 +40,15 @@ def earlier_paths(pattern: PathLike) -> list[Path]:
     return sorted((path for path in found if "{date}" not in name or path < dated(pattern)), reverse=True)
 
 
-def earlier_results(pattern: PathLike) -> Path:
-    """The latest of them, or a path where there is nothing."""
-    return next(iter(earlier_paths(pattern)), dated(pattern, dt.date.min))
+def find_history(place: Place, current: Mapping[str, Any], accept: bool) -> History:
+    """The earlier results' history, unless the owner has since accepted a run whose results are filed under today."""
+    earlier, today = place.earlier, place.today
+    if today != earlier and os.path.exists(today):
+        with contextlib.suppress(ConfigError):  # They are about to be replaced.
+            latest, before = read_history(today, current, accept), read_history(earlier, current, accept=True)
+            if any(run.accepted and run not in before.runs for run in latest.runs):
+                return latest
+    return read_history(earlier, current, accept)
 
 
 def read_history(path: Path, current: Mapping[str, Any], accept: bool) -> History:

@@ -2,13 +2,16 @@
 
 import contextlib
 import os
+import re
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from slr_report.errors import ConfigError, OutputError
 
 FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json", ".xml": "xml"}
+SIGNATURES = (b'name="generator" content="slr-report', b'{\n  "schema_version"', b"name,title,status,")
 PARTIAL_SUFFIX = ".slr-partial"
 
 
@@ -18,6 +21,20 @@ def formats_of(paths: Iterable[Path]) -> dict[Path, str]:
         if not format:
             raise ConfigError(f"Cannot tell what to write to {path}. End its name in .html, .pdf, .json or .xml.")
     return formats
+
+
+def is_signed(path: Path) -> bool:
+    """Whether a file says that slr-report wrote it."""
+    try:
+        content = path.read_bytes() if path.is_file() else b""
+        if content.startswith(b"%PDF"):
+            metadata = re.search(rb"(?s)/Type /Metadata.*?stream\n", content)
+            return bool(
+                metadata and b">slr-report " in zlib.decompressobj().decompress(content[metadata.end() :], 10_000)
+            )
+    except (OSError, zlib.error):
+        return False
+    return any(mark in content[:1000] for mark in SIGNATURES)
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -20,7 +20,7 @@ from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.errors import ConfigError
-from slr_report.history import earlier_results, read_history
+from slr_report.history import Place, find_history
 from slr_report.outputs import formats_of, refuse_inputs, write_files
 from slr_report.paths import PathLike, dated
 from slr_report.render.document import Document
@@ -118,7 +118,7 @@ def analyze_dataset(
     dataset: Dataset,
     config: Config,
     inputs: Iterable[Path] = (),
-    compare_to: PathLike | None = None,
+    compare_to: PathLike | Place | None = None,
     extras: Mapping[str, str] | None = None,
     accept: bool = False,
 ) -> "Analysis":
@@ -127,7 +127,8 @@ def analyze_dataset(
     findings = find(draw_sample(dataset, config), config)
     if compare_to:
         current = results_of(findings)
-        history = read_history(earlier_results(compare_to), current, accept)
+        place = compare_to if isinstance(compare_to, Place) else Place.named(compare_to)
+        history = find_history(place, current, accept)
         monitoring = monitor(findings, snapshot_of(current), history, accept)
     else:
         monitoring = monitor_alone(findings)

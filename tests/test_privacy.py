@@ -70,6 +70,11 @@ def test_a_totals_label_is_quoted_only_from_a_named_column(save):
     assert "1 row of totals (“Total for Person A”)" in words(fit("a.csv", row_label="who"))
 
 
+def test_a_first_row_that_is_taken_for_units_is_not_quoted(save):
+    text = "salary,x,y\nasthma leave,tbc,tbc\n" + "".join(f"{n},{n},{n * n}\n" for n in range(9))
+    assert not leaked(markup(fit(save("a.csv", text))))
+
+
 def test_students_get_only_the_named_columns(cli, save):
     staff().to_csv("staff.csv", index=False)
     config = save("a.toml", CONFIG + 'columns = ["salary"]\nfilter = "diagnosis != \'none\'"')

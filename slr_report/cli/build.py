@@ -1,5 +1,6 @@
 """`build` and `example`: one report."""
 
+import os
 import warnings
 from importlib.resources import files
 from pathlib import Path
@@ -9,7 +10,7 @@ import click
 
 from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
-from slr_report.outputs import formats_of, write_files
+from slr_report.outputs import formats_of, is_signed, write_files
 from slr_report.paths import dated, stem_of
 
 
@@ -83,8 +84,8 @@ def build(
     document = analysis.document
     if not quiet:
         console.say("\n".join([document.headline, *(f"Wrote {path}" for path in written)]))
-    if compare_to and not document.monitoring.found_history:
-        console.warn_if_never_written(compare_to, paths)
+    if compare_to:
+        console.warn_if_not_kept(compare_to, paths, document.monitoring.found_history, accept or config.gates.new_data)
     unchecked = document.narrative["unchecked_gates"] if document.monitoring.unchecked else []
     for warning in (*(found.message for found in noticed), *unchecked):
         console.say(f"Warning: {warning}")
@@ -99,7 +100,13 @@ def build(
 def _default_outputs(source: str, edition: str) -> list[Path]:
     """Each edition has names of its own, so that a key can never replace the worksheet to be handed out."""
     stem = "report" if source == "-" or "://" in source else stem_of(source)
-    return [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in ("html", "pdf")]
+    paths = [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in ("html", "pdf")]
+    for path in paths:
+        if os.path.lexists(path) and not is_signed(path):
+            raise ConfigError(
+                f"{path} was not written by slr-report. Choose a name with -o, which may also be this one."
+            )
+    return paths
 
 
 @click.command(short_help="Copy a bundled example here and build it.")

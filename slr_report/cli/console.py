@@ -70,12 +70,16 @@ def say(text: str) -> None:
     click.echo(text, err=True)
 
 
-def warn_if_never_written(compare_to: str, outputs: Iterable[Path]) -> None:
-    """For a run that found nothing to compare with. Unless it writes there, the next will find nothing either."""
-    if os.path.realpath(dated(compare_to)) not in map(os.path.realpath, outputs):
+def warn_if_not_kept(compare_to: str, outputs: Iterable[Path], found_history: bool, needs_update: bool) -> None:
+    """A run that writes its results elsewhere leaves the next to compare with the same ones, or with none."""
+    if os.path.realpath(dated(compare_to)) in map(os.path.realpath, outputs):
+        return
+    if not found_history:
         say(
             f"Warning: there are no earlier results at {compare_to}, and this run writes none there. Is the name right?"
         )
+    elif needs_update:
+        say(f"Warning: this run does not write to {compare_to}. --accept and new_data need its results to go there.")
 
 
 def show_progress(done: int, total: int) -> None:

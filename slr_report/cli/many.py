@@ -63,11 +63,14 @@ def batch(
     )
     if overview.ungrouped and not quiet:
         console.say(f"Rows with no {overview.by}, and so in no report: {overview.ungrouped:,}.")
-    if run.gone and overview.rows:
-        console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --accept forgets them.")
+    if run.gone:
+        console.say(f"No longer present: {listed(run.gone)}. Their reports are set aside, and --accept forgets them.")
     made = [outcome for outcome in run.outcomes if outcome.facts]
-    if compare_to and made and not any(outcome.facts["found_history"] for outcome in made):
-        console.warn_if_never_written(compare_to, [options.out_dir])
+    if compare_to and made:
+        found, needs_update = (
+            any(outcome.facts[key] for outcome in made) for key in ("found_history", "needs_new_data")
+        )
+        console.warn_if_not_kept(compare_to, [options.out_dir], found, accept or needs_update)
     _conclude(run, quiet, f"See {options.out_dir / 'index.html'}", overview.failed_gates(run))
 
 

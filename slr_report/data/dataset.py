@@ -158,8 +158,11 @@ class _Builder:
             column = self.table.column(name, declared, self.context, keep_case=verbatim)
             if verbatim and column.faults and not declared:
                 column = self.table.column(name, "text", self.context, keep_case=True)
-            faults = tuple(replace(fault, quotable=folded(name) in self.shown) for fault in column.faults)
-            self.read[name] = replace(column, faults=faults)
+            if folded(name) in self.shown:
+                column = replace(column, faults=tuple(replace(fault, quotable=True) for fault in column.faults))
+            elif name in self.table.units:  # What was taken for a row of units may be a row of data.
+                column = replace(column, unit=None)
+            self.read[name] = column
         return self.derived.get(name) or self.read[name]
 
     def derive(self, name: str, text: str) -> tuple[str, Formula]:

@@ -16,7 +16,7 @@ from slr_report.data.names import folded
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
 from slr_report.errors import ConfigError, ReportError
-from slr_report.history import earlier_paths, earlier_results
+from slr_report.history import Place, earlier_paths
 from slr_report.jobs.folder import INDEX, Folder, retired_path
 from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import UNFINISHED_NOTICE, Overview, facts_of, index_files, indexing
@@ -58,15 +58,16 @@ def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
             jobs, total, overview = planner.by_group() if batch.by else (planner.by_source(), len(sources), Overview())
             if not batch.by:
                 options = replace(options, forget=True)  # Only a group can vanish; a source has merely been renamed.
-            elif not overview.rows:
-                options = replace(options, forget=False, force=False)  # The data could not be read.
+            if unread := batch.by and not overview.rows:  # Then nothing is known of the groups.
+                options = replace(options, forget=False, force=False)
             run = run_jobs(jobs, total, folder, options, last)
+            run = replace(run, gone=[]) if unread else run
             error = folder.finish(UNFINISHED_NOTICE, index_files(run, overview, batch.extras.get("stamp")), Record())
     return replace(run, index_error=error), overview
 
 
 def make_report(
-    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Path | None, batch: Batch
+    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Place | None, batch: Batch
 ) -> Product:
     accept = batch.accept and earlier is not None
     analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=batch.extras, accept=accept)
@@ -187,21 +188,23 @@ class _Planner:
     def _job(self, name: str, key: str, origin: Origin, dataset: Dataset, config: Config, common: str) -> Job:
         batch = self.batch
         earlier, history = self._earlier(batch.compare_to, f"{name}.json") if batch.compare_to else (None, None)
-        # Data that was fresh or new enough last time is not now.
-        clock = dt.datetime.now() if config.gates.max_age_days is not None or config.gates.new_data else None
+        # Data that was fresh enough last time may not be now.
+        clock = dt.datetime.now() if config.gates.max_age_days is not None else None
         unreadable = [len(fault.cells) for fault in dataset.faults]
         inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, batch.extras, batch.accept)
         make = partial(make_report, name, dataset, config, self.formats, earlier, batch)
         title = key if batch.by else config.title or key
-        return Job(name, key, title, origin, digest(ascii(inputs).encode()), make)
+        return Job(name, key, title, origin, digest(ascii(inputs).encode()), make, config.gates.new_data)
 
-    def _earlier(self, pattern: str, file: str) -> tuple[Path, str]:
+    def _earlier(self, pattern: str, file: str) -> tuple[Place, str]:
         """A report's earlier results, which may have been retired, and what of them its fingerprint should hold."""
-        path = earlier_results(Path(pattern, file))
+        place = Place.named(Path(pattern, file))
+        folder = place.earlier.parent
+        if not os.path.exists(place.earlier):
+            place = replace(place, earlier=retired_path(folder, file))
         # Comparing an unchanged report with itself would wipe out what it found.
-        is_own = os.path.realpath(path.parent) == os.path.realpath(self.options.out_dir)
-        path = path if os.path.exists(path) else retired_path(path.parent, file)
+        is_own = os.path.realpath(folder) == os.path.realpath(self.options.out_dir)
         try:
-            return path, "own" if is_own else digest(path.read_bytes())
+            return place, "own" if is_own else digest(place.earlier.read_bytes())
         except OSError:
-            return path, "none"
+            return place, "none"

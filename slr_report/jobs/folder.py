@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -11,13 +12,11 @@ import filelock
 
 from slr_report.errors import ConfigError, OutputError
 from slr_report.jobs.records import Origin, Record, digest
-from slr_report.outputs import PARTIAL_SUFFIX, refuse_inputs, write_files, writing_to
+from slr_report.outputs import PARTIAL_SUFFIX, is_signed, refuse_inputs, write_files, writing_to
 
 RECORDS = ".slr-report"
 INDEX = "index"  # The record of the files that sum up a run.
 LOCK_SECONDS = 600
-# How our files show themselves when the records are lost, as in a copy that skipped hidden folders.
-SIGNATURES = (b'name="generator" content="slr-report', b'{\n  "schema_version"', b"name,title,status,")
 UNFINISHED = (
     "The last run of slr-report in this folder has not finished: it is still going, or it was stopped.\n"
     "Some files here may be from an earlier run. The next run that finishes removes this notice.\n"
@@ -31,7 +30,9 @@ def retired_path(folder: Path, file: str) -> Path:
 class Folder:
     def __init__(self, path: Path, inputs: Iterable[Path] = ()) -> None:
         self.path, self._records, self._inputs = path, path / RECORDS, list(inputs)
-        self._had_records = any(self._records.glob("*.record")) if os.path.isdir(self._records) else False
+        # As in a copy of a batch that skipped hidden folders. Its files can then be told only by their signatures.
+        self._lost_records = is_signed(path / "index.html") and not os.path.exists(self._record_path(INDEX))
+        self._unfinished_since = math.inf
         self.kept: dict[Path, Path] = {}  # Files that were not as we left them, and the names that they now have.
 
     @contextlib.contextmanager
@@ -52,8 +53,14 @@ class Folder:
     def post_notice(self, notice: str) -> None:
         """Say that a run is under way. On a full disk, the file's name alone must do."""
         with contextlib.suppress(OSError):
-            (self.path / notice).unlink(missing_ok=True)
-            (self.path / notice).write_text(UNFINISHED, encoding="ascii")
+            if os.path.lexists(self.path / notice):
+                self._unfinished_since = (self.path / notice).lstat().st_mtime
+            else:
+                (self.path / notice).write_text(UNFINISHED, encoding="ascii")
+
+    def is_from_unfinished_run(self, name: str) -> bool:
+        """Whether a report was made since the last run that finished, and so by one that this run resumes."""
+        return self._record_path(name).stat().st_mtime >= self._unfinished_since
 
     def finish(self, notice: str, files: Mapping[str, bytes], record: Record) -> OutputError | None:
         """Write the files that sum up a run, and take down its notice. A failure must not hide the run's outcomes."""
@@ -81,8 +88,10 @@ class Folder:
 
     def refuse_another_job(self, record: Record, origin: Origin, flag: str) -> None:
         if not origin.may_replace(record):
+            other = record.source or record.origin
+            other = f"{other}, from another folder or address" if other == origin.source else other
             raise ConfigError(
-                f"{self.path} holds the work of another job ({record.source or record.origin}), which this one "
+                f"{self.path} holds the work of another job ({other}), which this one "
                 f"({origin.source}) would replace. Give each job a folder of its own, or pass {flag} to replace it.",
                 public="Another job's report has this name, and was not replaced.",
             )
@@ -93,7 +102,7 @@ class Folder:
     def check_free(self, name: str, files: Iterable[str]) -> None:
         refuse_inputs((self.path / file for file in files), self._inputs)
         for path in (self.path / file for file in files if os.path.lexists(self.path / file)):
-            if os.path.isdir(path) or not (self._record_path(name).exists() or _is_signed(path)):
+            if os.path.isdir(path) or not (self._record_path(name).exists() or is_signed(path)):
                 reason = "was not written by slr-report, and will not be replaced. Move it away."
                 raise OutputError(f"{path} {reason}", public=f"{path.name} {reason}")
 
@@ -128,7 +137,7 @@ class Folder:
             return [present]
         if os.path.lexists(path):
             with writing_to(path):
-                if not self._had_records and _is_signed(path):
+                if self._lost_records and is_signed(path):
                     path.replace(retired_path(self.path, file))
                 else:
                     names = (path.with_suffix(f".kept-{count}{path.suffix}") for count in itertools.count(1))
@@ -152,10 +161,3 @@ class Folder:
 
     def _record_path(self, name: str) -> Path:
         return self._records / f"{name}.record"
-
-
-def _is_signed(path: Path) -> bool:
-    try:
-        return path.is_file() and any(mark in path.read_bytes()[:1000] for mark in SIGNATURES)
-    except OSError:
-        return False

@@ -66,6 +66,7 @@ def facts_of(document: Document) -> dict[str, Any]:
         "unchecked_gates": " ".join(document.narrative["unchecked_gates"]) if monitoring.unchecked else None,
         "shows_change": monitoring.shows_change,
         "found_history": monitoring.found_history,
+        "needs_new_data": found.config.gates.new_data,
         "slope_label": document.slope_label,
     }
 

@@ -16,6 +16,9 @@ from slr_report.data.sources.addresses import public_name
 from slr_report.paths import user_path
 
 CHOICES = {"-y": "response", "-x": "predictor", "--sheet": "sheet"}
+CREDENTIAL = re.compile(
+    r"(?i)(?<=://)[^/]*@|(?<=[?&])(x-\w+-[\w-]+|[\w-]*(token|key|sig|signature|auth|expires)|s[et])=[^&]*"
+)
 DAY = re.compile(r"(?<!\d)(19|20)\d\d([-_./]?)(0\d|1[0-2])\2[0-3]\d(?!\d)")
 
 
@@ -70,10 +73,12 @@ class Origin:
 
 
 def _place(source: str, start: Path | None) -> str:
-    """Without a login, which may change, or a date, which a daily export puts in its name."""
+    """Without credentials, which are renewed, or a date, which a daily export puts in its name."""
     if is_url(source) or source == STANDARD_INPUT:
-        return DAY.sub("{date}", re.sub(r"://[^/]*@", "://", source))
-    path = os.path.abspath(user_path(source))
-    if start and Path(path).drive == start.absolute().drive:
-        path = os.path.relpath(path, start)
-    return DAY.sub("{date}", path)
+        return DAY.sub("{date}", CREDENTIAL.sub("", source))
+    if start and user_path(source).absolute().drive == start.absolute().drive:
+        return DAY.sub("{date}", os.path.relpath(user_path(source), start))
+    # The shell's name for this folder stays the same when a link to it is pointed at a new release.
+    here = os.environ.get("PWD", "")
+    here = here if os.path.realpath(here or os.devnull) == os.getcwd() else os.getcwd()
+    return DAY.sub("{date}", os.path.normpath(os.path.join(here, user_path(source))))

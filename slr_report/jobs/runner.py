@@ -38,6 +38,7 @@ class Job:
     origin: Origin
     fingerprint: str
     make: Callable[[], Product]  # Must be picklable.
+    needs_new_data: bool = False  # Then the same inputs are a reason to skip it only when resuming a run.
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,8 @@ def _seal(job: Job, files: Iterable[str], facts: dict[str, Any]) -> str:
 
 def _is_current(record: Record, job: Job, folder: Folder) -> bool:
     intact = (folder.holds(file, hashes[:1]) for file, hashes in record.files.items())
-    return record.fingerprint == _seal(job, record.files, record.facts) and all(intact)
+    is_same = record.fingerprint == _seal(job, record.files, record.facts) and all(intact)
+    return is_same and (not job.needs_new_data or folder.is_from_unfinished_run(job.name))
 
 
 def _retire_gone(

@@ -117,6 +117,13 @@ def test_a_config_as_windows_saves_it(encoding, cli, save):
     assert json.loads(cli("build", config, "--json").stdout)["narrative"]["title"] == "Café"
 
 
+@pytest.mark.parametrize("name", ["data.html", "data.pdf"])
+def test_a_name_that_was_not_asked_for_replaces_only_our_own_file(name, pango, cli, save):
+    assert [cli("build", "data.csv", *PAIR).exit_code for _ in range(2)] == [0, 0]
+    save(name, "%PDF mine")
+    assert (cli("build", "data.csv", *PAIR).exit_code, Path(name).read_text()) == (2, "%PDF mine")
+
+
 def test_an_input_is_never_replaced(cli):
     line().to_json("data.json", orient="records")
     before = Path("data.json").read_bytes()

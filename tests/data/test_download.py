@@ -40,6 +40,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             status = 404
         status = 206 if "part" in path else 302 if "?to=" in path else 503 if "busy" in path and tries < 3 else status
         self.send_response(status, "Sorry from db7.internal")
+        self.send_header("Retry-After", 900 if "long" in path else 0)
         self.send_header("Location", path.partition("?to=")[2])
         cut = path == "/cut.csv" or (path == "/cut-once.csv" and tries == 1)
         self.send_header("Content-Length", 10**11 if path == "/huge.csv" else len(body) + 9 * cut)
@@ -81,6 +82,7 @@ def test_a_url_is_read_and_its_secrets_are_not_printed(server, cli):
     [
         (f"absent.csv?key={SECRET}", "404", 1),
         ("part.csv", "206", 1),
+        ("busy-for-long.csv", "503", 1),
         ("slow.csv", "timed out", 1),
         ("cut.csv", "in 4 tries: Incomplete", 4),
         ("huge.csv", "4 GB", 1),
@@ -91,6 +93,14 @@ def test_a_failed_download_is_explained(server, path, message, tries):
         fit(f"{server.url}/{path}", read={"timeout": 0.5 if "slow" in path else 60})
     assert SECRET not in str(caught.value)
     assert server.asked.total() == tries
+
+
+def test_a_new_token_does_not_make_another_job_but_another_query_does(server, cli):
+    queries = ("area=eu&token=a", "area=eu&token=b", "area=us&token=b")
+    calls = (
+        ("batch", f"{server.url}/a.csv?{query}", *PAIR, "--out-dir", "out", "--format", "json") for query in queries
+    )
+    assert [cli(*call).exit_code for call in calls] == [0, 0, 2]
 
 
 @pytest.mark.parametrize("path", ["busy.csv", "cut-once.csv"])

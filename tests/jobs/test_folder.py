@@ -207,6 +207,31 @@ def test_a_vanished_group_is_named_even_when_quiet_until_it_is_accepted(batch):
     assert batch("a.toml --by site --accept").stderr == batch().stderr == ""
 
 
+def test_groups_are_not_called_absent_when_the_data_could_not_be_read(batch):
+    batch()
+    Path("data.csv").unlink()
+    assert (batch().exit_code, index()["gone"]) == (3, [])
+
+
+def test_a_report_that_was_built_by_hand_is_kept_but_a_copy_without_records_carries_on(batch, cli):
+    cli("build", "a.toml", "-y", "z", "-o", "out/a.json")
+    assert "a.kept-1.json" in batch().stderr
+    shutil.rmtree("out/.slr-report")
+    sites(seed=1)
+    assert batch().stderr == ""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_the_same_job_is_known_through_a_link_to_a_new_release(batch, cli, tmp_path, monkeypatch):
+    for release in ("one", "two"):
+        shutil.copytree(tmp_path, tmp_path / release, ignore=shutil.ignore_patterns("one", "two", "out", "current"))
+        (tmp_path / "current").unlink(missing_ok=True)
+        (tmp_path / "current").symlink_to(release)
+        monkeypatch.chdir(tmp_path / "current")
+        monkeypatch.setenv("PWD", str(tmp_path / "current"))
+        assert cli("batch", "a.toml", "--out-dir", tmp_path / "out", "--format", "json").exit_code == 0
+
+
 def test_a_group_that_failed_and_then_vanished_is_missed(batch):
     batch()
     pd.read_csv("data.csv")[:21].to_csv("data.csv", index=False)

@@ -2,6 +2,8 @@
 
 import datetime as dt
 import json
+import os
+import time
 from pathlib import Path
 
 import jsonschema
@@ -68,6 +70,33 @@ def test_the_owner_can_accept_a_change_but_not_a_bad_run(night):
     accepted = night(line(5, seed=1), gates, "--accept")
     assert (accepted.exit_code, "checked nothing" in accepted.stderr) == (0, True)
     assert [night(frame, gates).exit_code for frame in (line(5, seed=2), line(2, seed=3))] == [0, 4]
+
+
+@pytest.mark.parametrize("form", [FORMS["dated files"], FORMS["dated folders"]])
+def test_a_retry_on_the_same_day_keeps_what_was_accepted(form, cli, save):
+    save("a.toml", CONFIG + "no_slope_change = true")
+    line().assign(site="a").to_csv("data.csv", index=False)
+    cli(*form.replace("{date}", "2020-01-01").split())
+    line(5).assign(site="a").to_csv("data.csv", index=False)
+    assert [cli(*form.split(), *more).exit_code for more in ([], ["--accept"], [], [])] == [4, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("gates", "more"), [("new_data = true", []), ("", ["--accept"])])
+def test_a_baseline_that_is_not_kept_up_is_pointed_out(gates, more, cli, save):
+    fit(line()).save("latest.json")
+    line(seed=1).to_csv("data.csv", index=False)
+    result = cli("build", save("a.toml", CONFIG + gates), "-q", "--compare-to", "latest.json", "-o", "typo.json", *more)
+    assert "does not write to latest.json" in result.stderr
+
+
+@pytest.mark.parametrize(("began", "code"), [(-60, 0), (60, 4)], ids=["before the report", "after it"])
+def test_a_resumed_batch_does_not_take_its_own_work_for_stale_data(began, code, cli, save):
+    save("a.toml", CONFIG + "new_data = true")
+    for seed in (0, 1):
+        line(seed=seed).assign(site="a").to_csv("data.csv", index=False)
+        cli(*FORMS["one folder"].split())
+    os.utime(save("out/index-UNFINISHED.txt", ""), (time.time() + began,) * 2)
+    assert [cli(*FORMS["one folder"].split()).exit_code for _ in range(2)] == [code, 4]
 
 
 def test_accepting_needs_somewhere_to_keep_the_baseline(cli, save):

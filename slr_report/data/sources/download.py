@@ -2,6 +2,7 @@
 
 import http.client
 import io
+import math
 import re
 import ssl
 import time
@@ -65,15 +66,17 @@ def _header(variable: str) -> str:
 
 
 def _keep_trying(url: str, headers: Mapping[str, str], deadline: Deadline) -> bytes:
-    pauses = list(PAUSES)
+    tries = 1
     with _Session(headers) as session:
         while True:
             try:
                 return _get(session, url, deadline)
             except (OSError, ValueError) as error:  # requests' own errors are OSErrors.
-                if deadline.remaining() < sum(pauses[:1]) or not (pauses and _may_pass(error)):
-                    raise _explained(error, url, headers, tries=1 + len(PAUSES) - len(pauses)) from None
-                time.sleep(pauses.pop(0))
+                pause = max(PAUSES[tries - 1], _wait_asked_for(error)) if tries <= len(PAUSES) else math.inf
+                if pause > deadline.remaining() or not _may_pass(error):
+                    raise _explained(error, url, headers, tries) from None
+                time.sleep(pause)
+                tries += 1
 
 
 def _get(session: requests.Session, url: str, deadline: Deadline) -> bytes:
@@ -87,6 +90,12 @@ def _get(session: requests.Session, url: str, deadline: Deadline) -> bytes:
             check_size(content.tell(), name)
             deadline.remaining()
     return content.getvalue()
+
+
+def _wait_asked_for(error: Exception) -> int:
+    response = getattr(error, "response", None)
+    seconds = "" if response is None else response.headers.get("Retry-After", "")
+    return int(seconds) if seconds.isdecimal() else 0
 
 
 def _may_pass(error: Exception) -> bool:
