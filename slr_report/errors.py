@@ -63,7 +63,13 @@ def listed(items: Sequence[object], most: int = 5, total: int | None = None) -> 
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
+def one_of(items: Sequence[str]) -> str:
+    """The items as "a, b or c"."""
+    return " or ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
 def rows_named(rows: Sequence[int]) -> str:
+    """The first few of some rows, by number."""
     return f"row {rows[0]}" if len(rows) == 1 else f"rows {listed(rows)}"
 
 
@@ -76,4 +82,5 @@ def suggestion(name: str, choices: Iterable[str], plural: str) -> str:
 
 
 def missing_extra(what: str, package: str, extra: str) -> DataError:
+    """The error for an optional library that is not installed."""
     return DataError(f'{what} needs the "{extra}" extra, which is not installed. Run: pip install {package}')

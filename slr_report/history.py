@@ -30,6 +30,7 @@ class Place:
 
     @classmethod
     def named(cls, pattern: PathLike) -> Self:
+        """The place that --compare-to names."""
         return cls(next(iter(earlier_paths(pattern)), dated(pattern, dt.date.min)), dated(pattern))
 
 

@@ -10,17 +10,8 @@ from pathlib import Path
 
 from slr_report.errors import ConfigError, OutputError
 
-FORMATS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".json": "json", ".xml": "xml"}
 SIGNATURES = (b'name="generator" content="slr-report', b'{\n  "schema_version"', b"name,title,status,")
 PARTIAL_SUFFIX = ".slr-partial"
-
-
-def formats_of(paths: Iterable[Path]) -> dict[Path, str]:
-    formats = {path: FORMATS.get(path.suffix.lower(), "") for path in paths}
-    for path, format in formats.items():
-        if not format:
-            raise ConfigError(f"Cannot tell what to write to {path}. End its name in .html, .pdf, .json or .xml.")
-    return formats
 
 
 def is_signed(path: Path) -> bool:
@@ -38,6 +29,7 @@ def is_signed(path: Path) -> bool:
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Raise an error if any output is one of the inputs, under whatever name."""
     existing = [path for path in inputs if os.path.exists(path)]
     for output in outputs:
         if os.path.exists(output) and any(output.samefile(path) for path in existing):

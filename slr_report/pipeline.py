@@ -2,11 +2,9 @@
 
 import copy
 import datetime as dt
-import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,17 +17,21 @@ from slr_report.config.loading import input_files, load_config
 from slr_report.config.settings import Config
 from slr_report.data.dataset import Dataset, load_dataset
 from slr_report.data.sample import draw_sample
-from slr_report.errors import ConfigError
+from slr_report.document.document import Document
+from slr_report.document.editions import edition_named
+from slr_report.document.figures.images import draw
+from slr_report.document.results import results_of
+from slr_report.errors import ConfigError, OutputError
+from slr_report.formats.frames import data_frames
+from slr_report.formats.json import results_text
+from slr_report.formats.notebook import notebook_summary
+from slr_report.formats.publication import glyph_advice, publish
+from slr_report.formats.table import format_of
 from slr_report.history import Place, find_history
-from slr_report.outputs import formats_of, refuse_inputs, write_files
+from slr_report.outputs import refuse_inputs, write_files
 from slr_report.paths import PathLike, dated
-from slr_report.render.document import Document
-from slr_report.render.outline import Edition
-from slr_report.render.press import Press
-from slr_report.render.publishing import glyph_advice, notebook_summary, publish
-from slr_report.render.quiz import moodle_xml, quiz_items
-from slr_report.render.results import monitoring_of, results_of
-from slr_report.render.tables import data_frames
+from slr_report.processes.helpers import NO_HELPERS, Helpers
+from slr_report.teaching.questions import check_questions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -122,6 +124,8 @@ def analyze_dataset(
     extras: Mapping[str, str] | None = None,
     accept: bool = False,
 ) -> "Analysis":
+    """The part of `analyze` that follows reading the data."""
+    check_questions(config.teaching)
     if accept and not compare_to:
         raise ConfigError("--accept makes this run the baseline of a job that compares. Pass --compare-to as well.")
     findings = find(draw_sample(dataset, config), config)
@@ -144,72 +148,68 @@ class Analysis:
     @property
     def passed(self) -> bool:
         """False if any of the config's gates failed."""
-        return self.document.passed
+        return self.document.monitoring.passed
 
     def to_dict(self) -> dict[str, Any]:
         """The results, unrounded, in JSON's own types. docs/results.md describes them."""
-        return copy.deepcopy(self._results)
+        return copy.deepcopy(self.document.results)
 
     def to_json(self) -> str:
-        return json.dumps(self._results, indent=2, allow_nan=False) + "\n"
+        """The results, as the text of a JSON file."""
+        return results_text(self.document)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The document's tables, unrounded."""
-        return data_frames(self.document, self._results)
+        return data_frames(self.document)
 
     @property
     def figures(self) -> dict[str, "Figure"]:
         """The document's figures, drawn afresh on each use."""
-        from slr_report.render.figures import drawing
+        from slr_report.document.figures import drawing
 
         return drawing.figures(self.document.charts(), self.findings.config.style.accent)
 
-    def save(self, *paths: PathLike, edition: Edition = "report", press: Press | None = None) -> list[Path]:
-        """Write each path in the format of its extension: .html, .pdf, .json, or .xml for a Moodle quiz.
+    def save(self, *paths: PathLike, edition: str = "report") -> list[Path]:
+        """Write each path in the format of its extension, as a "report", a "worksheet" or a "key".
 
         Raises:
-            OutputError: A file could not be made. Without Pango, the other formats are still written.
+            OutputError: A file could not be made. The other formats are still written.
         """
-        formats = formats_of(map(dated, paths))
-        refuse_inputs(formats, self._inputs)
-        contents, failure = {"json": self.to_json().encode()} if "json" in formats.values() else {}, None
-        if "xml" in formats.values():
-            key = publish(self.document, ["key"], [], Press())[0].page
-            contents["xml"] = moodle_xml({self.findings.config.title or "Worksheet": quiz_items(self.document, key)})
-        if {"html", "pdf"} & set(formats.values()):
-            (publication,) = publish(self.document, [edition], formats.values(), press or Press())
-            contents, failure = contents | publication.files, publication.failure
-            if publication.missing_glyphs:
-                warnings.warn(glyph_advice(publication.missing_glyphs), stacklevel=2)
-        files = {path: contents[format] for path, format in formats.items() if format in contents}
-        write_files(files)
-        if failure:
-            raise type(failure)(str(failure) + "".join(f"\nWrote {path}" for path in files))
-        return list(files)
+        return save_document(self.document, map(dated, paths), edition, self._inputs)
 
     def save_figures(
-        self, folder: PathLike, format: Literal["svg", "png"] = "svg", edition: Edition = "report"
+        self, folder: PathLike, format: Literal["svg", "png"] = "svg", edition: str = "report"
     ) -> list[Path]:
         """Write each figure to a file of its own, for slides."""
         if format not in ("svg", "png"):
             raise ConfigError('Figures can be saved as "svg" or "png".')
-        images, _ = Press().draw(self.document.charts(edition), self.findings.config.style.accent, [format])()
-        files = {dated(folder) / name: content for name, content in images[format].items()}
+        images = draw(self.document.charts(edition_named(edition)), self.findings.config.style.accent, format)
+        files = {dated(folder) / name: content for name, content in images.items()}
         refuse_inputs(files, self._inputs)
         write_files(files)
         return list(files)
-
-    @cached_property
-    def _results(self) -> dict[str, Any]:
-        document = self.document
-        stamp = {"generated_at": document.extras["stamp"]} if "stamp" in document.extras else {}
-        return (
-            results_of(self.findings) | monitoring_of(document.monitoring) | {"narrative": document.narrative} | stamp
-        )
 
     def __repr__(self) -> str:
         return f"<Analysis: {self.document.headline}>"
 
     def _repr_html_(self) -> str:
         return notebook_summary(self.document)
+
+
+def save_document(
+    document: Document, paths: Iterable[Path], edition: str, inputs: Iterable[Path], helpers: Helpers = NO_HELPERS
+) -> list[Path]:
+    """Write what can be made, and then raise for what could not."""
+    formats = {path: format_of(path) for path in paths}
+    refuse_inputs(formats, inputs)
+    publication = publish(document, edition_named(edition), dict.fromkeys(formats.values()), helpers)
+    if publication.missing_glyphs:
+        warnings.warn(glyph_advice(publication.missing_glyphs), stacklevel=3)
+    files = {
+        path: publication.files[format.name] for path, format in formats.items() if format.name in publication.files
+    }
+    write_files(files)
+    if publication.failure:
+        raise OutputError(str(publication.failure) + "".join(f"\nWrote {path}" for path in files))
+    return list(files)

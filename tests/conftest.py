@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from slr_report import OutputError
 from slr_report.cli import main
-from slr_report.render.pdf import load_weasyprint
+from slr_report.formats.pdf import load_weasyprint
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

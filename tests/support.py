@@ -10,6 +10,10 @@ import numpy as np
 import pandas as pd
 
 import slr_report
+from slr_report.document.editions import EDITIONS
+from slr_report.document.outline import Outline
+from slr_report.formats.html import styled
+from slr_report.formats.publication import Publication
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "slr_report"]
@@ -42,9 +46,24 @@ def verdicts(analysis):
     return {name: check["verdict"] for name, check in analysis.to_dict()["assumptions"].items()}
 
 
+def publication(analysis, edition="report"):
+    return Publication(analysis.document, EDITIONS[edition])
+
+
 def markup(analysis, edition="report"):
     """The page without its images, which is quick."""
-    return analysis.document.page(edition, analysis.document.charts(edition)).markup
+    return styled(publication(analysis, edition).page.markup, "")
+
+
+def refuse_dangling_references(monkeypatch):
+    """A reference that is part of its sentence, as against one in brackets, cannot just vanish."""
+    resolve = Outline.resolve
+
+    def strict(outline, page):
+        assert all(resolve(outline, tag) for tag in re.findall(r"<ref [^>]*>", page))
+        return resolve(outline, page)
+
+    monkeypatch.setattr(Outline, "resolve", strict)
 
 
 def visible(page):

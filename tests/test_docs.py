@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 import tomllib
-from typing import get_args
 
 import pytest
 from support import ROOT
@@ -13,7 +12,8 @@ from support import ROOT
 import slr_report
 from slr_report.cli import main
 from slr_report.config.problems import tables
-from slr_report.config.settings import Config, QuestionId
+from slr_report.config.settings import Config
+from slr_report.teaching.questions import QUESTIONS
 
 PAGES = [
     ROOT / "README.md",
@@ -46,7 +46,7 @@ def test_every_command_option_and_question_is_documented():
         assert f"slr-report {name}" in TEXT[ROOT / "docs/commands.md"]
         for option in command.params:
             assert not option.opts[-1].startswith("--") or option.opts[-1] in TEXT[ROOT / "docs/commands.md"], option
-    assert all(f"`{question}`" in TEXT[ROOT / "docs/instructors.md"] for question in get_args(QuestionId))
+    assert all(f"`{question}`" in TEXT[ROOT / "docs/instructors.md"] for question in QUESTIONS)
 
 
 def test_analyze_takes_and_documents_every_top_level_key():

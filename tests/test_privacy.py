@@ -12,7 +12,7 @@ from jinja2 import Undefined
 from support import everything_in, fit, line, markup, words
 
 from slr_report import ConfigError
-from slr_report.render.environment import environment
+from slr_report.document.environment import environment
 
 PAIR = ("-y", "y", "-x", "x")
 CONFIG = 'data = "staff.csv"\nresponse = "y"\npredictor = "x"\n'
@@ -165,7 +165,7 @@ def test_nothing_that_a_template_can_reach_prints_an_array_or_the_source(save, t
         return "".join(map(follow, items))
 
     monkeypatch.setitem(jinja.globals, "follow", follow)
-    context = "found, config, doc, x, y, counts, source, change, gates, charts, dictionary, correlations, scripts"
+    context = "found, config, doc, x, y, counts, source, change, gates, charts, scripts, paper, history"
     save("sections/data.html.jinja", "{{ follow([" + context + "]) }}")
     sql = {"url": "sqlite:///hidden.db", "query": "select * from hidden"}
     markup(fit(None, sql=sql, order="day", filter="diagnosis == 'flu'", style={"templates": tmp_path}))

@@ -84,18 +84,22 @@ def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
     order, data = results["assumptions"]["independence"], results["data"]
     memory = min(order["size"], 0.95) if order["reason"] == "runs" else 0
     widening = math.sqrt((1 + memory) / (1 - memory))
+    terms = [
+        Term(
+            term["estimate"],
+            widening * max(term["std_error"], term["robust_std_error"] or 0),
+            term["conf_low"],
+            term["conf_high"],
+        )
+        for term in results["coefficients"][1:]
+    ]
+    if len(terms) == 1:
+        answer = results.get("answer") or _answer_of_release_0_1(results)
+        terms = [Term(answer["estimate"], terms[0].std_error, answer["conf_low"], answer["conf_high"])]
     return Snapshot(
         results["rows"]["used"],
         results["fit"]["r_squared"],
-        tuple(
-            Term(
-                term["estimate"],
-                widening * max(term["std_error"], term["robust_std_error"] or 0),
-                term["conf_low"],
-                term["conf_high"],
-            )
-            for term in results["coefficients"][1:]
-        ),
+        tuple(terms),
         {
             role: Level(data[f"{role}_mean"], data.get(f"{role}_sd"))
             for role in ("response", "predictor")
@@ -104,3 +108,10 @@ def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
         {name: check["verdict"] for name, check in results["assumptions"].items()},
         tuple(data["row_sketch"]),
     )
+
+
+def _answer_of_release_0_1(results: Mapping[str, Any]) -> Mapping[str, Any]:
+    """It did not publish one, but its summary led with the same fit."""
+    fits = {fit["method"]: fit for fit in results["robustness"]["fits"] if fit["estimate"] is not None}
+    unequal = results["assumptions"]["equal_variance"]["verdict"] == "not_met"
+    return fits["robust" if unequal and "robust" in fits else "least_squares"]

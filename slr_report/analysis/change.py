@@ -62,12 +62,12 @@ def sketch(sample: Sample) -> list[str]:
 
 
 def compare(findings: Findings, now: Snapshot, history: History, accept: bool) -> Change:
+    """This run against the baseline, and against the older runs that passed."""
     then, after_failure = history.baseline, bool(history.runs) and not history.runs[-1].passed
     if then is None:
         return Change("first_run", now, accept, after_failure)
     shared = _shared_rows(then.row_sketch, now.row_sketch, then.n, now.n)
-    predictor = findings.sample.predictor
-    in_time = bool(predictor.kind == "date" or predictor.is_year or findings.sequence)
+    in_time = findings.sample.predictor.is_time or findings.sequence is not None
     p_value = _p_value(then, now, shared or 0, in_time)
     turnover = max((run.turnover for run in history.standard), default=0) + then.n - (shared or 0)
     same_rows = then.row_sketch == now.row_sketch and then.n == now.n
@@ -109,7 +109,7 @@ def _are_opposite(then: Sequence[Term], now: Sequence[Term]) -> bool:
 
 
 def _drift(runs: Sequence[Run], now: Snapshot, turnover: int, in_time: bool) -> Drift | None:
-    """The runs share the false alarms allowed. Of those that differ, one of the other sign is the most telling."""
+    """The runs share the false alarms allowed. Of those that differ, one of the other sign is the one to report."""
     drifts = []
     for run in runs:
         shared = max(0, run.n - (turnover - run.turnover))  # At least: every row that has left may have been its own.

@@ -11,7 +11,6 @@ from slr_report.analysis.serial import as_numbers
 from slr_report.analysis.subsample import subsample
 from slr_report.config.settings import VariableSettings
 from slr_report.data.column import Column
-from slr_report.data.names import folded
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
@@ -47,15 +46,16 @@ class Summary:
 class Correlations:
     names: tuple[str, ...]
     values: tuple[tuple[float | None, ...], ...]
-    confounder: str | None  # The other column most strongly tied to both x and y, if any is.
 
 
 def summarise(values: Floats) -> Summary:
+    """The mean, standard deviation and five-number summary."""
     sd = float(values.std(ddof=1)) if len(values) > 1 else None
     return Summary(len(values), float(values.mean()), sd, *np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist())
 
 
 def summarise_groups(sample: Sample) -> tuple[Summary, ...]:
+    """Of the response in each group, or nothing if there are no groups."""
     if not sample.predictor.levels:
         return ()
     by_group = np.argsort(sample.x.astype(np.int16), kind="stable")
@@ -106,18 +106,7 @@ def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Co
         return None
     matrix = pd.DataFrame(columns, copy=False).corr(min_periods=3).to_numpy()
     table = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
-    confounder = (
-        None if x.levels else _confounder(sample, dict(zip(list(columns)[2:], np.abs(matrix[2:, :2]), strict=True)))
-    )
-    return Correlations(tuple(columns), table, confounder)
-
-
-def _confounder(sample: Sample, ties: dict[str, Floats]) -> str | None:
-    """A column that is nearly x or y over again, or that one was derived from, explains nothing."""
-    sources = {folded(name) for _, formula in sample.dataset.recipe.derived for name in formula.names}
-    least = max(0.5, 3 / sample.counts.used**0.5)
-    found = [name for name, r in ties.items() if least < r.min() and r.max() < 0.95 and folded(name) not in sources]
-    return max(found, key=lambda name: ties[name].min(), default=None)
+    return Correlations(tuple(columns), table)
 
 
 def _type_of(column: Column, is_label: bool) -> Type:
@@ -132,8 +121,3 @@ def _type_of(column: Column, is_label: bool) -> Type:
         return "continuous"
     named_so = column.name.lower().replace(" ", "_").split("_")[-1] in ("id", "index", "rownames", "no", "key")
     return "identifier" if named_so and values.is_unique else "discrete"
-
-
-def summarise_model_scale(sample: Sample, model: Model, x: Summary, y: Summary) -> tuple[Summary, Summary]:
-    """The summaries of x and y after any logarithms."""
-    return summarise(model.x) if sample.predictor.logged else x, summarise(model.y) if sample.response.logged else y

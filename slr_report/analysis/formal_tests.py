@@ -42,6 +42,7 @@ class FormalTests:
 
 
 def formal_tests(model: Model, sequence: Sequence | None) -> FormalTests:
+    """The textbook's tests of the residuals, where each applies."""
     if model.df < MIN_DF:
         return FormalTests()
     scaled = model.residuals / (model.ss_error / model.n) ** 0.5

@@ -22,7 +22,7 @@ class Gate:
     passed: bool
     limit: Any = None
     value: Any = None
-    detail: str | None = None  # Which of its conditions: "response", "predictor", "future" or "drift".
+    detail: str | None = None  # Which of its conditions: "response", "predictor", "future", "drift" or "disputed".
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Unchecked:
 
 
 def check_gates(findings: Findings, change: Change | None) -> tuple[tuple[Gate, ...], tuple[Unchecked, ...]]:
+    """The gates that could be checked, and those that could not."""
     gates = (*_of_data(findings), *_of_model(findings), *_of_change(findings.config.gates, change))
     return (
         tuple(gate for gate in gates if isinstance(gate, Gate)),
@@ -71,7 +72,8 @@ def _freshness(sample: Sample, most_days: float) -> Gate:
 
 
 def _of_model(findings: Findings) -> Iterator[Gate | Unchecked]:
-    gates, slope, r_squared = findings.config.gates, findings.test.estimate, findings.fit.r_squared
+    gates, answer, r_squared = findings.config.gates, findings.answer, findings.fit.r_squared
+    slope = answer.test.estimate
     if gates.min_r_squared is not None:
         yield Gate("min_r_squared", r_squared >= gates.min_r_squared, gates.min_r_squared, r_squared)
     if slope is None:
@@ -87,7 +89,8 @@ def _of_model(findings: Findings) -> Iterator[Gate | Unchecked]:
         if gates.max_slope is not None:
             yield Gate("max_slope", slope <= gates.max_slope, gates.max_slope, slope)
     if gates.significant:
-        yield Gate("significant", findings.test.rejected, findings.config.alpha, findings.test.p_value)
+        detail = "disputed" if answer.disputed else None
+        yield Gate("significant", answer.significant, findings.config.alpha, answer.test.p_value, detail)
     for name in gates.assumptions:
         verdict = findings.assumptions[name].verdict
         if verdict == "unknown":
@@ -97,6 +100,7 @@ def _of_model(findings: Findings) -> Iterator[Gate | Unchecked]:
 
 
 def require_history(gates: Gates, has_history: bool) -> None:
+    """Refuse gates that compare, in a run that has nothing named to compare with."""
     if gates.comparing and not has_history:
         raise ConfigError(
             f"[gates] compares with an earlier run ({', '.join(gates.comparing)}). "

@@ -61,23 +61,28 @@ class Test:
         return ((self.conf_high or 0) - (self.conf_low or 0)) / 2
 
     def agrees_with(self, other: "Test") -> bool:
+        """Whether both reach the same decision and, if they reject, on the same side."""
         return self.rejected == other.rejected and (not self.rejected or self.side == other.side)
 
 
 def direction_of(value: float) -> Direction:
+    """A number's sign, in words."""
     return "positive" if value > 0 else "negative" if value < 0 else "flat"
 
 
 def critical_t(confidence: float, df: int) -> float:
+    """The multiplier for a two-sided interval."""
     return float(special.stdtrit(df, (1 + confidence) / 2))
 
 
 def t_p_value(statistic: float, df: float, alternative: str = "two-sided") -> float:
+    """The p-value of a t statistic."""
     tails = {"two-sided": 2 * special.stdtr(df, -abs(statistic)), "less": special.stdtr(df, statistic)}
     return float(tails.get(alternative, special.stdtr(df, -statistic)))
 
 
 def coefficient_table(model: Model, predictor: Variable, confidence: float) -> tuple[Coefficient, ...]:
+    """R's table, with HC3 errors beside it."""
     name = f"log({predictor.name})" if predictor.logged else predictor.name
     terms = ["(Intercept)", *([name + level for level in predictor.levels[1:]] or [name])]
     robust = (
@@ -92,6 +97,7 @@ def coefficient_table(model: Model, predictor: Variable, confidence: float) -> t
 
 
 def summarise_fit(model: Model) -> Fit:
+    """r, r² and the analysis of variance."""
     df_model, total = len(model.parameters) - 1, model.ss_regression + model.ss_error
     r_squared, ms_regression, ms_error = model.ss_regression / total, model.ss_regression / df_model, model.sigma**2
     return Fit(
@@ -113,6 +119,7 @@ def summarise_fit(model: Model) -> Fit:
 
 
 def slope_test(estimate: float, std_error: float, df: int, config: Config) -> Test:
+    """The configured test and interval for one estimate."""
     distance = estimate - config.null_slope
     statistic = distance / std_error if std_error else math.copysign(math.inf, distance) if distance else 0.0
     p_value, margin = t_p_value(statistic, df, config.alternative), critical_t(config.confidence, df) * std_error
@@ -128,6 +135,7 @@ def slope_test(estimate: float, std_error: float, df: int, config: Config) -> Te
 
 
 def main_test(model: Model, config: Config, covariance: Floats | None = None) -> Test:
+    """The test of the slope or of equal means, with the usual covariance unless another is given."""
     covariance = model.covariance if covariance is None else covariance
     if len(model.parameters) == 2:
         return slope_test(float(model.coefficients[1]), float(model.std_errors(covariance)[1]), model.df, config)

@@ -34,6 +34,11 @@ class Flagged:
     mask: NDArray[np.bool_]
     worst: tuple[Row, ...]  # The most extreme few, flagged or not.
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether more rows are flagged than are listed."""
+        return self.count > len(self.rows)
+
 
 @dataclass(frozen=True)
 class Chance:
@@ -42,31 +47,39 @@ class Chance:
     expected: float
     exceeded: bool
 
+    @property
+    def is_under_one(self) -> bool:
+        return self.expected < 1
+
 
 def describe_row(sample: Sample, model: Model, position: int) -> Row:
-    pinned = model.pinned[position]
+    """One row's values and influence."""
+    full_leverage = model.full_leverage[position]
     return Row(
         position,
         int(sample.rows[position]),
         sample.label(position),
         float(sample.x[position]),
         float(sample.y[position]),
-        None if pinned else float(model.std_residuals[position]),
-        1.0 if pinned else float(model.leverage[position]),
-        None if pinned else float(model.cooks_distance[position]),
+        None if full_leverage else float(model.std_residuals[position]),
+        1.0 if full_leverage else float(model.leverage[position]),
+        None if full_leverage else float(model.cooks_distance[position]),
         bool(model.residuals[position] > 0),
     )
 
 
 def find_outliers(sample: Sample, model: Model, cutoff: float) -> Flagged:
+    """The rows whose standardized residual is beyond the cut-off."""
     return _flag(sample, model, np.nan_to_num(np.abs(model.std_residuals), copy=False), cutoff)
 
 
 def find_influential(sample: Sample, model: Model, cutoff: float) -> Flagged:
-    return _flag(sample, model, np.where(model.pinned, np.inf, model.cooks_distance), cutoff)
+    """The rows whose Cook's distance is above the cut-off, or undefined."""
+    return _flag(sample, model, np.where(model.full_leverage, np.inf, model.cooks_distance), cutoff)
 
 
 def outliers_by_chance(model: Model, cutoff: float, found: int) -> Chance:
+    """How many would be flagged anyway, and whether there are clearly more."""
     # A squared standardized residual over its degrees of freedom follows a beta law.
     share = (
         float(special.betaincc(0.5, (model.df - 1) / 2, cutoff**2 / model.df)) if model.df > max(1, cutoff**2) else 0.0

@@ -57,8 +57,25 @@ class Intercept:
     possible: bool
 
 
+@dataclass(frozen=True)
+class Wording:
+    """The steps in x for which a slope is put into words."""
+
+    response: Variable
+    step: Step
+    rescaled_step: Step | None
+
+    def effect(self, test: Test) -> Effect | None:
+        """None with three or more groups, whose test has no single estimate."""
+        return None if test.estimate is None else effect_of(test, self.step, self.response)
+
+    def rescaled_effect(self, test: Test) -> Effect | None:
+        """None unless the usual step is far too large or small for these data."""
+        return effect_of(test, self.rescaled_step, self.response) if self.rescaled_step else None
+
+
 def steps(sample: Sample, x: Summary, config: Config) -> tuple[Step, Step | None]:
-    """The step that the slope is worded in, and a more telling one where that is far too large or small."""
+    """The step that the slope is worded in, and one that suits the data where that is far too large or small."""
     predictor, span = sample.predictor, x.maximum - x.minimum
     if predictor.levels:
         return Step("group", 1, 1), None
@@ -74,17 +91,19 @@ def steps(sample: Sample, x: Summary, config: Config) -> tuple[Step, Step | None
     if config.step or 1 <= span <= 1000:
         return Step(kind, config.step or 1, config.step or 1), None
     round_size = float(f"1e{math.floor(math.log10(x.sd or span))}")
-    telling = Step(kind, round_size, round_size) if round_size != 1 else None
+    rescaled = Step(kind, round_size, round_size) if round_size != 1 else None
     # Compounding a percentage over many times the range of the data gives nonsense.
-    return (telling, None) if telling and sample.response.logged and span < 1 else (Step(kind, 1, 1), telling)
+    return (rescaled, None) if rescaled and sample.response.logged and span < 1 else (Step(kind, 1, 1), rescaled)
 
 
 def in_context(slope: float, step: Step, response: Variable) -> float:
+    """A slope as the change that goes with one step: in units, or in percent."""
     change = slope * step.on_model_scale
     return 100 * math.expm1(min(change, 700)) if response.logged else change
 
 
 def effect_of(test: Test, step: Step, response: Variable) -> Effect:
+    """A test's estimate and interval, for one step."""
     assert test.estimate is not None and test.conf_low is not None and test.conf_high is not None
     estimate, low, high = (
         in_context(slope, step, response) for slope in (test.estimate, test.conf_low, test.conf_high)
@@ -93,6 +112,7 @@ def effect_of(test: Test, step: Step, response: Variable) -> Effect:
 
 
 def interpret_intercept(sample: Sample, model: Model, x: Summary, config: Config) -> Intercept:
+    """The prediction at zero or at `center`, and whether that point means anything."""
     predictor, at = sample.predictor, float(sample.predictor.logged)
     centred = config.center is not None and not predictor.levels
     if centred:

@@ -27,14 +27,17 @@ class Design:
 
     @classmethod
     def of(cls, x: Floats, levels: int) -> "Design":
+        """The design for these values."""
         return cls(levels) if levels else cls(0, float(x.mean()), float(np.ptp(x)))
 
     def at(self, x: Floats) -> Floats:
+        """The design's row for each value."""
         if self.levels:
             return np.eye(self.levels)[x.astype(int)]
         return np.array([np.ones(len(x)), (x - self.centre) / self.scale]).T
 
     def distinct_rows(self, x: Floats) -> Floats:
+        """The rows that are fitted: one for each group, or else every row."""
         return np.eye(self.levels) if self.levels else self.at(x)
 
     def collect(self, x: Floats, per_row: Floats) -> Floats:
@@ -42,6 +45,7 @@ class Design:
         return np.bincount(x.astype(int), per_row, self.levels).astype(float) if self.levels else per_row
 
     def spread(self, x: Floats, per_distinct_row: Floats) -> Floats:
+        """Give each row the value of the distinct row that stands for it."""
         return per_distinct_row[x.astype(int)] if self.levels else per_distinct_row
 
     def orthonormal(self, x: Floats) -> Any:
@@ -106,13 +110,13 @@ class Model:
         return (self.ss_error / self.n) ** 0.5 <= min(1e-14 * (np.abs(self.y).max() + reach), 1e-6 * spread)
 
     @cached_property
-    def pinned(self) -> np.ndarray:
+    def full_leverage(self) -> np.ndarray:
         """Rows with leverage 1, which the fit passes through whatever their response."""
         return self.leverage > FULL_LEVERAGE
 
     @cached_property
     def std_residuals(self) -> Floats:
-        return self.residuals / (self.sigma * np.sqrt(np.where(self.pinned, np.nan, 1 - self.leverage)))
+        return self.residuals / (self.sigma * np.sqrt(np.where(self.full_leverage, np.nan, 1 - self.leverage)))
 
     @cached_property
     def cooks_distance(self) -> Floats:
@@ -125,7 +129,7 @@ class Model:
     @cached_property
     def robust_covariance(self) -> Floats | None:
         """HC3, which is undefined when a row has leverage 1."""
-        if self.pinned.any():
+        if self.full_leverage.any():
             return None
         rows = self.design.distinct_rows(self.x)
         weights = self.design.collect(self.x, (self.residuals / (1 - self.leverage)) ** 2)
@@ -136,16 +140,20 @@ class Model:
         return self.design.contrasts @ self.parameters + self.y_mean * (np.arange(len(self.parameters)) == 0)
 
     def std_errors(self, covariance: Floats) -> Floats:
+        """Of R's coefficients, from a covariance of the fitted parameters."""
         return np.sqrt(_quadratic_forms(self.design.contrasts, covariance))
 
     def predict(self, x: Floats) -> Floats:
+        """The fitted values at some x."""
         return self.design.at(x) @ self.parameters + self.y_mean
 
     def leverage_at(self, x: Floats) -> Floats:
+        """The variance of the fitted value at each x, over that of an error."""
         return _quadratic_forms(self.design.at(x), self.unscaled_covariance)
 
 
 def fit_model(x: Floats, y: Floats, levels: int = 0) -> Model:
+    """Least squares. With `levels`, x holds group numbers."""
     design, y_mean = Design.of(x, levels), float(y.mean())
     rows, centred = design.distinct_rows(x), y - y_mean
     sizes = design.collect(x, np.ones(len(x)))

@@ -50,16 +50,6 @@ class Prediction:
         return out_of_scope or self.extrapolation or self.impossible_x or self.impossible_fit or self.fit_below_zero
 
 
-@dataclass(frozen=True)
-class Exercises:
-    """The cases that a worksheet asks about."""
-
-    inside: Prediction
-    outside: Prediction | None
-    known: Prediction
-    out_of_scope: Prediction | None
-
-
 def intervals(model: Model, x: Floats, confidence: float) -> tuple[Floats, Floats, Floats]:
     """On the model's scale: the fit, and the margins for the mean and for a new observation."""
     leverage, scale = model.leverage_at(x), critical_t(confidence, model.df) * model.sigma
@@ -67,6 +57,7 @@ def intervals(model: Model, x: Floats, confidence: float) -> tuple[Floats, Float
 
 
 def predict(sample: Sample, model: Model, cases: Sequence[Case], confidence: float) -> tuple[Prediction, ...]:
+    """Each case's prediction, with both intervals and whatever is doubtful about it."""
     response, predictor = sample.response, sample.predictor
     at = predictor.to_model(np.array([case.x for case in cases], dtype=float))
     fit, mean_margin, margin = intervals(model, at, confidence)
@@ -107,34 +98,11 @@ def default_cases(sample: Sample, x: Summary) -> list[Case]:
     if len(set(targets)) < 3:
         targets = np.quantile(seen, [0.15, 0.5, 0.85])
     gap, whole = float(np.diff(targets).min()), bool((seen % 1 == 0).all())
-    chosen = (_round_value(sample.predictor, target, gap, whole, x.minimum, x.maximum) for target in targets)
+    chosen = (round_value(sample.predictor, target, gap, whole, x.minimum, x.maximum) for target in targets)
     return [Case(value) for value in dict.fromkeys(chosen)]
 
 
-def exercises(sample: Sample, model: Model, x: Summary, asked: Sequence[Prediction], confidence: float) -> Exercises:
-    """The config's own cases where it has one of the kind, and otherwise one made from the data."""
-
-    def made(case: Case) -> Prediction:
-        return predict(sample, model, [case], confidence)[0]
-
-    in_scope = [found for found in asked if not (found.case.out_of_scope or found.case.filtered_out)]
-    inside = [found for found in in_scope if not found.extrapolation and found.residual is None]
-    if not sample.cases or not inside:
-        defaults = default_cases(sample, x)
-        inside = [made(defaults[len(defaults) // 2])]
-    outside = [found for found in in_scope if found.extrapolation]
-    if not outside and not sample.predictor.levels:
-        span = x.maximum - x.minimum
-        whole = bool((sample.x[:1000] % 1 == 0).all())
-        outside = [made(Case(_round_value(sample.predictor, x.maximum + span, span / 2, whole, x.maximum, math.inf)))]
-    position = int(np.argmin(np.abs(sample.x - x.upper_quartile)))
-    row = Case(float(sample.x[position]), sample.label(position), float(sample.y[position]), int(sample.rows[position]))
-    known = next((found for found in in_scope if found.residual is not None), None) or made(row)
-    beyond = next((found for found in asked if found.case.out_of_scope), None)
-    return Exercises(inside[0], outside[0] if outside else None, known, beyond)
-
-
-def _round_value(variable: Variable, target: float, gap: float, whole: bool, low: float, high: float) -> float:
+def round_value(variable: Variable, target: float, gap: float, whole: bool, low: float, high: float) -> float:
     """The roundest value within a third of `gap` of the target, and within the limits."""
     if variable.kind == "date":
         moment = np.datetime64(variable.moment(target))

@@ -10,7 +10,9 @@ from scipy import stats
 from statsmodels.regression.quantile_regression import QuantReg
 
 from slr_report.analysis.inference import Test, main_test, slope_test
-from slr_report.analysis.model import Model
+from slr_report.analysis.influence import Flagged
+from slr_report.analysis.interpretation import Effect, Wording
+from slr_report.analysis.model import Model, refit_without
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.config.settings import Config
 
@@ -35,14 +37,36 @@ class Robustness:
     subsampled: bool
 
     def trial(self, method: Method) -> Trial | None:
+        """One method's trial, if it was tried."""
         return next((trial for trial in self.trials if trial.method == method), None)
 
 
-def try_other_fits(model: Model, test: Test, influential: int, without: Model | None, config: Config) -> Robustness:
+@dataclass(frozen=True)
+class Refit:
+    """The fit without the influential rows or, where there are none, without the outliers."""
+
+    omitted: Literal["influential", "outliers"]
+    rows: Flagged
+    model: Model
+    test: Test
+    effect: Effect | None
+
+
+def refit(model: Model, influential: Flagged, outliers: Flagged, wording: Wording, config: Config) -> Refit | None:
+    """None if no row is flagged, or if too little is left to fit."""
+    rows = influential if influential.count else outliers
+    if not rows.count or (without := refit_without(model, rows.mask)) is None:
+        return None
+    test = main_test(without, config)
+    return Refit("influential" if influential.count else "outliers", rows, without, test, wording.effect(test))
+
+
+def try_other_fits(model: Model, test: Test, influential: int, without: Refit | None, config: Config) -> Robustness:
+    """The test by each other method, and the gravest way in which any of them differs."""
     tests: dict[Method, Test | None] = {"least_squares": test}
     tests["robust"] = None if model.robust_covariance is None else main_test(model, config, model.robust_covariance)
     if influential:
-        tests["without_influential"] = None if without is None else main_test(without, config)
+        tests["without_influential"] = without.test if without else None
     tests["least_absolute"] = _least_absolute(model, config) if len(model.parameters) == 2 else _by_ranks(model, config)
     subsampled = model.n > SHAPE_ROWS
     trials = tuple(Trial(method, other, _outcome(test, other, method, subsampled)) for method, other in tests.items())
@@ -77,7 +101,7 @@ def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -
 def _least_absolute(model: Model, config: Config) -> Test | None:
     rows = subsample(model.n)
     x, residuals = model.x[rows], model.residuals[rows]
-    if model.n < LAD_MIN_ROWS or model.pinned.any() or np.ptp(x) == 0:
+    if model.n < LAD_MIN_ROWS or model.full_leverage.any() or np.ptp(x) == 0:
         return None
     # Fitting the residuals, in units of their typical size, puts QuantReg's fixed tolerances on the right scale.
     unit = float(np.median(np.abs(residuals - np.median(residuals)))) or model.sigma

@@ -35,6 +35,7 @@ class Sequence:
         return np.add.reduceat(ordered, self.starts) / np.sqrt(np.diff(self.starts, append=len(self.rows)))
 
     def autocorrelation(self, per_row: Floats) -> float:
+        """Between neighbouring periods."""
         series = self.series(per_row - per_row.mean())
         total = float(series @ series)
         return float(series[1:] @ series[:-1]) / total if total else 0.0
@@ -49,6 +50,7 @@ def as_numbers(column: Column) -> Floats:
 
 
 def sequence_of(order: Floats) -> Sequence | None:
+    """The rows in order, grouped into periods where they tie."""
     rows = np.argsort(order, kind="stable")[: np.count_nonzero(~np.isnan(order))]
     ordered = order[rows]
     starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])

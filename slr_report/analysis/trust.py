@@ -4,12 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
 from slr_report.analysis.robustness import Robustness
+from slr_report.data.sample import Sample
 
 Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
-Concerns = dict[Level, dict[str, bool]]
+Concern = Literal[
+    "one_row", "fragile", "influential", "wild_rows", "curve", "maybe_curve", "wanders", "bands", "two_values",
+    "binary", "lone_groups", "serial", "untested_series", "shared_trend", "repeated_labels", "convenience", "disputed",
+    "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows",
+]  # fmt: skip
+Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
 CHANGES_DECISION = ("reverses", "weakens", "strengthens")
 GROSS_CURVE = 0.4  # Below this, mending the curve would cut the typical error by under 7%.
@@ -20,7 +28,7 @@ ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever
 @dataclass(frozen=True)
 class Rating:
     level: Level
-    concerns: tuple[str, ...]  # Gravest first. The templates word each.
+    concerns: tuple[Concern, ...]  # Gravest first. The templates word each.
 
 
 @dataclass(frozen=True)
@@ -30,19 +38,9 @@ class Trust:
     predictions: Rating
 
 
-@dataclass(frozen=True)
-class Circumstances:
-    """What bears on trust besides the verdicts and the other fits."""
-
-    n: int
-    shared_trend: bool
-    binary_response: bool
-    untested_series: bool  # Yearly data with no declared order.
-    lone_groups: bool
-
-
-def rate_trust(checks: Mapping[str, Check], robustness: Robustness, circumstances: Circumstances) -> Trust:
-    signs = _Signs(checks, robustness, circumstances)
+def rate_trust(sample: Sample, checks: Mapping[str, Check], robustness: Robustness, shared_trend: bool) -> Trust:
+    """Each of the three ratings, with its reasons."""
+    signs = _Signs(sample, checks, robustness, shared_trend)
     return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
@@ -55,11 +53,13 @@ def _rating(concerns: Concerns) -> Rating:
 
 
 class _Signs:
-    def __init__(self, checks: Mapping[str, Check], robustness: Robustness, circumstances: Circumstances) -> None:
+    def __init__(self, sample: Sample, checks: Mapping[str, Check], robustness: Robustness, shared_trend: bool) -> None:
         self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
         self.order, self.sampling = checks["independence"], checks["random_sample"]
-        self.robustness, self.circumstances = robustness, circumstances
-        self.small, self.binary = circumstances.n < ROWS_FOR_NORMAL_SLOPE, circumstances.binary_response
+        self.robustness, self.shared_trend = robustness, shared_trend
+        self.small, self.binary = sample.counts.used < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
+        self.untested_series = sample.predictor.is_year and not sample.order
+        self.lone_groups = bool(sample.predictor.levels) and 1 in np.bincount(sample.x.astype(int))
         self.curved = self.linearity.verdict == "not_met"
         self.badly_curved = self.curved and (self.linearity.size or 0) >= GROSS_CURVE
         self.unequal, self.misshapen = self.spread.verdict == "not_met", self.shape.verdict == "not_met"
@@ -73,7 +73,7 @@ class _Signs:
         self.disputed = self.spread.in_question and robust is not None and robust.outcome in CHANGES_DECISION
 
     def of_the_line(self) -> Concerns:
-        hollow = self.shape.in_question and self.shape.reason == "light_tails"
+        flat_or_humped = self.shape.in_question and self.shape.reason == "light_tails"
         return {
             "unreliable": {
                 "one_row": self.one_row,
@@ -84,11 +84,11 @@ class _Signs:
                 "fragile": self.fragile,
                 "curve": self.curved,
                 "influential": self.influence == "shifts",
-                "lone_groups": self.circumstances.lone_groups,
+                "lone_groups": self.lone_groups,
                 "maybe_curve": self.linearity.verdict == "doubtful",
                 "wild_rows": self.wild and self.influence is None and self.robustness.outcome not in STEADY,
                 "binary": self.binary,
-                "bands": hollow and (self.shape.p_value or 0) < STRONG_EVIDENCE,
+                "bands": flat_or_humped and (self.shape.p_value or 0) < STRONG_EVIDENCE,
                 "wanders": self.linearity.reason == "serial",
             },
             "unchecked": {
@@ -109,8 +109,8 @@ class _Signs:
             "caution": {
                 "serial": self.serial,
                 "disputed": self.disputed,
-                "shared_trend": self.circumstances.shared_trend,
-                "untested_series": self.circumstances.untested_series,
+                "shared_trend": self.shared_trend,
+                "untested_series": self.untested_series,
                 "curve": self.curved,
                 "unequal": self.unequal and not self.disputed,
                 "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome not in STEADY),

@@ -21,6 +21,7 @@ from slr_report.version import VERSION
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        """Turn a mistake of the user's into a message and an exit code."""
         try:
             return super().invoke(ctx)
         except ReportError as error:

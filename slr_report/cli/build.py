@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import click
 
 from slr_report.cli import console, startup
+from slr_report.document.editions import EDITIONS
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
-from slr_report.outputs import formats_of, is_signed, write_files
+from slr_report.formats.table import EXTENSIONS, FORMATS, format_of, helpers_needed, warm_up
+from slr_report.outputs import is_signed, write_files
 from slr_report.paths import dated, stem_of
 
 
@@ -23,15 +26,13 @@ from slr_report.paths import dated, stem_of
     "outputs",
     multiple=True,
     metavar="FILE",
-    help="A .html, .pdf, .json or Moodle .xml file to write; {date} stands for today. "
+    help=f"A file to write, ending in {EXTENSIONS}; {{date}} stands for today. "
     "Repeatable. Default: HTML and PDF, named after SOURCE.",
 )
 @click.option(
     "--json", "print_json", is_flag=True, help="Print the results to standard output. Alone, it writes no file."
 )
-@console.single_option(
-    "--edition", type=click.Choice(["report", "worksheet", "key"]), default="report", show_default=True
-)
+@console.single_option("--edition", type=click.Choice(list(EDITIONS)), default="report", show_default=True)
 @console.single_option(
     "--compare-to", metavar="FILE", help='Earlier results JSON, for a section on "What changed". It need not exist yet.'
 )
@@ -45,29 +46,26 @@ def build(
     figure_format: Any, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
-    from slr_report.render.press import Press
-    from slr_report.workers import helpers
+    from slr_report.processes.helpers import start_helpers
 
     paths = list(map(dated, outputs)) if outputs or print_json else _default_outputs(source, edition)
-    formats = set(formats_of(paths).values())
-    if accept and "json" not in formats and not print_json:
+    formats = set(map(format_of, paths))
+    if accept and FORMATS["json"] not in formats and not print_json:
         raise ConfigError("--accept keeps the new baseline in the results, so write them too, as with -o latest.json.")
-    # While this process loads the statistics, another core has time to load matplotlib twice, or once with WeasyPrint.
-    with helpers(1 if "pdf" in formats else 2 if "html" in formats else 0) as executors:
-        press = Press(executors)
-        press.warm_up(with_pdf="pdf" in formats)
+    with start_helpers(helpers_needed(formats)) as helpers:
+        helpers.prepare(partial(warm_up, *formats))
         from slr_report.config.loading import input_files, load_config
 
         config = load_config(source, console.overrides_from(overrides))
         startup.load_pipeline()
         from slr_report.data.dataset import load_dataset
-        from slr_report.pipeline import analyze_dataset
+        from slr_report.pipeline import analyze_dataset, save_document
 
         inputs, extras = input_files(source, config), console.extras_from(stamp)
         analysis = analyze_dataset(load_dataset(config), config, inputs, compare_to, extras, accept)
         with warnings.catch_warnings(record=True) as noticed:
             try:
-                written, failure = analysis.save(*paths, edition=edition, press=press), None
+                written, failure = save_document(analysis.document, paths, edition, inputs, helpers), None
             except OutputError as error:  # A missing PDF must not cost the results or hide a failed gate.
                 written, failure = [], error
     if figures:

@@ -54,14 +54,17 @@ def override_options(command: Command) -> Command:
 
 
 def overrides_from(options: dict[str, Any]) -> dict[str, Any]:
+    """The options as the config's keys."""
     return options | {"predict": [{"x": value} for value in options["predict"]] or None}
 
 
 def extras_from(stamp: bool) -> dict[str, str]:
+    """What a document shows that comes from neither the data nor the config."""
     return {"stamp": dt.datetime.now().astimezone().isoformat(timespec="seconds")} if stamp else {}
 
 
 def say(text: str) -> None:
+    """Print to standard error, wrapped if that is a terminal."""
     if sys.stderr.isatty():
         width = min(shutil.get_terminal_size().columns, 100)
         text = "\n".join(
@@ -83,6 +86,7 @@ def warn_if_not_kept(compare_to: str, outputs: Iterable[Path], found_history: bo
 
 
 def show_progress(done: int, total: int) -> None:
+    """Draw a bar, on a terminal only."""
     if sys.stderr.isatty():
         bar = "#" * (30 * done // total)
         click.echo(f"\r[{bar:-<30}] {done} of {total}", nl=done == total, err=True)

@@ -21,8 +21,8 @@ from slr_report.paths import stem_of
 )
 def init(data: str, output: Path | None, **overrides: str | None) -> None:
     """Write a commented config for DATA, with its data dictionary filled in. Never overwrites."""
+    from slr_report.cli.starter import starter_config
     from slr_report.config.loading import STANDARD_INPUT, is_config, is_url, load_config
-    from slr_report.render.starter import starter_config
 
     is_file = data != STANDARD_INPUT and not is_url(data)
     output = output or Path(f"{stem_of(data) if is_file else 'report'}.toml")

@@ -9,6 +9,7 @@ import click
 
 from slr_report.cli import console, startup
 from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
+from slr_report.formats.table import FORMATS, offered_by
 from slr_report.paths import dated
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
 @click.option(
     "--format",
     "formats",
-    type=click.Choice(["html", "pdf", "json"]),
+    type=click.Choice(offered_by("batch")),
     multiple=True,
     default=["html"],
     show_default=True,
@@ -88,7 +89,7 @@ def batch(
 @click.option(
     "--format",
     "formats",
-    type=click.Choice(["html", "pdf"]),
+    type=click.Choice(offered_by("assign")),
     multiple=True,
     default=["html", "pdf"],
     show_default=True,
@@ -106,8 +107,8 @@ def assign(
         raise click.UsageError("Give either --count or --roster.")
     startup.load_pipeline()
     from slr_report.config.loading import input_files, load_config
+    from slr_report.jobs import assign as assignments
     from slr_report.jobs.records import Origin
-    from slr_report.teaching import assign as assignments
     from slr_report.teaching.roster import numbered_students, read_roster
 
     options = _options(out_dir, formats, jobs, force, quiet)
@@ -129,12 +130,17 @@ def _options(
     from slr_report.jobs.runner import Options
 
     return Options(
-        dated(out_dir), tuple(dict.fromkeys(formats)), jobs, force, None if quiet else console.show_progress, **others
+        dated(out_dir),
+        tuple(FORMATS[name] for name in dict.fromkeys(formats)),
+        jobs,
+        force,
+        None if quiet else console.show_progress,
+        **others,
     )
 
 
 def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] = ()) -> None:
-    from slr_report.render.publishing import glyph_advice
+    from slr_report.formats.publication import glyph_advice
 
     outcomes = run.outcomes
     failed = [outcome for outcome in outcomes if outcome.error]

@@ -22,10 +22,12 @@ SOURCE_KEYS = {"data": "data", "data_env": "data_env", "sql": "[sql]"}
 
 
 def is_url(data: str) -> bool:
+    """Whether a source starts with a scheme, such as https://."""
     return bool(re.match(r"[a-z][a-z0-9+]+://", data, re.IGNORECASE))
 
 
 def is_config(source: str) -> bool:
+    """Whether a source is a config, as against data."""
     return source.lower().endswith(".toml") and not is_url(source)
 
 

@@ -20,6 +20,7 @@ PATTERNS = {
 
 
 def explain(error: ValidationError) -> str:
+    """The one problem that is most worth telling."""
     # A misspelt key also shows up as a missing one, and the misspelling is the cause.
     problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     path = [part for part in problem["loc"] if part != "[key]"]

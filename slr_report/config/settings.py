@@ -12,13 +12,6 @@ Section = Literal[
 ]  # fmt: skip
 Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
 Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
-QuestionId = Literal[
-    "variable_types", "roles", "data_format", "scatter", "sign_of_r", "assumed_model", "estimated_model",
-    "slope_from_r", "sums_of_squares", "r_squared", "random_sample", "independence", "linearity", "normality",
-    "equal_variance", "influential", "outliers", "hypotheses", "decision", "conclusion", "slope_interval",
-    "intercept_only", "slope", "intercept", "extrapolation", "residual", "out_of_scope", "prediction_interval",
-    "mean_interval",
-]  # fmt: skip
 GATES_ON_CHANGE = ("no_sign_flip", "no_slope_change", "max_row_drop", "max_level_shift")
 
 
@@ -153,9 +146,9 @@ class Teaching(Settings):
     instructions: Text | None = None
     decimals: Annotated[int, Field(ge=0, le=10)] | None = None
     notation: Literal["beta", "b"] = "beta"
-    questions: list[QuestionId] | None = None
-    skip: list[QuestionId] = []
-    points: dict[QuestionId, Annotated[Number, Field(ge=0)]] = {}
+    questions: list[str] | None = None
+    skip: list[str] = []
+    points: dict[str, Annotated[Number, Field(ge=0)]] = {}
     extra: list[OwnQuestion] = []
     sample_size: Annotated[int, Field(ge=5)] | None = None
 

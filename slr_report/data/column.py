@@ -22,9 +22,11 @@ class Fault:
     quotable: bool = False  # The cells are of a column whose values may be shown.
 
     def within(self, rows: pd.Index) -> "Fault":
+        """The same fault, in these rows only."""
         return replace(self, cells=self.cells[self.cells.index.isin(rows)])
 
     def check(self, rows: pd.Index) -> None:
+        """Raise an error if any of the cells is in these rows."""
         if len(cells := self.within(rows).cells):
             examples = [f"row {row} has {quoted(text)}" for row, text in cells.iloc[:3].items()]
             found = listed(examples, total=len(cells))
@@ -40,12 +42,19 @@ class Spelling:
     plain: bool = True  # R and pandas read it correctly unaided.
     decimal: str = "."
     decorated: bool = False
+    stored_as_numbers: bool = False  # Though read as categories or dates.
     negatives_marked: bool = False
     date_format: str | None = None
+    time_zone: Literal["local", "utc"] | None = None  # Which clock was read, where the file has a zone.
     missing: tuple[str, ...] = ()
     missing_codes: tuple[float, ...] = ()  # Numbers, such as -999, that mean no value.
     recoded: dict[str, str] = field(default_factory=dict)
     scriptable: bool = True
+
+    @property
+    def marks_with_digits(self) -> list[str]:
+        """Marks for no value, such as "<0.5" or "9999-12-31", which a script could mistake for one."""
+        return [mark for mark in self.missing if any(map(str.isdigit, mark))]
 
 
 @dataclass(frozen=True)

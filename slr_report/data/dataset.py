@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from slr_report.config.settings import Config, VariableSettings
 from slr_report.data.checksum import checksum_of
 from slr_report.data.column import Column, Fault, Kind
-from slr_report.data.evaluation import Evaluation, kind_of
-from slr_report.data.formulas import Formula, parse_formula
+from slr_report.data.formulas.evaluation import evaluate
+from slr_report.data.formulas.parsing import parse_formula
+from slr_report.data.formulas.tree import Term, TypedFormula
 from slr_report.data.names import find_column, folded, tidied
 from slr_report.data.reading import Data, read_table
 from slr_report.data.source import Note, Source
@@ -33,8 +34,13 @@ class Recipe:
     """The steps from the file to the model's columns, for scripts that repeat them."""
 
     inputs: tuple[Column, ...]  # Without their values.
-    derived: tuple[tuple[str, Formula], ...]
-    filter: Formula | None
+    derived: tuple[tuple[str, TypedFormula], ...]
+    filter: TypedFormula | None
+
+    def terms(self) -> list[Term]:
+        """Every part of every formula."""
+        formulas = filter(None, [*(formula for _, formula in self.derived), self.filter])
+        return [part for formula in formulas for part in formula.term.parts()]
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,7 @@ class Dataset:
     group: str | None = None
 
     def role(self, key: str) -> Column | None:
+        """The column behind one of the config's keys, if it is set."""
         return self.columns[self.roles[key]] if key in self.roles else None
 
     def label_of(self, name: str) -> str | None:
@@ -74,6 +81,7 @@ class Dataset:
 
 
 def load_dataset(config: Config, data: Data = None, by: str | None = None) -> Dataset:
+    """Read the source, and make the data set from it."""
     dataset = dataset_from(read_table(config, wanted_columns(config, by), data), config, by)
     pa.default_memory_pool().release_unused()  # The raw cells, which the fit would otherwise come on top of.
     return dataset
@@ -93,10 +101,12 @@ def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:
 
 @withheld("The data's columns do not suit the config.")
 def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset:
+    """Parse, derive and filter the columns that the config needs."""
     builder = _Builder(table, config, by)
     derived = tuple(builder.derive(tidied(name), text) for name, text in config.derive.items())
-    condition = parse_formula(config.filter, "filter") if config.filter else None
-    kept, faults = builder.filter(condition) if condition else (np.ones(table.length, dtype=bool), ())
+    condition, kept, faults = (
+        builder.filter(config.filter) if config.filter else (None, np.ones(table.length, bool), ())
+    )
     if table.suspects and not config.read.keep_totals:
         faults += (Fault(table.source.name, pd.Series(table.suspects, dtype="str"), SUSPECT_ROWS, SUSPECT_ROWS_FIX),)
     roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
@@ -165,28 +175,28 @@ class _Builder:
             self.read[name] = column
         return self.derived.get(name) or self.read[name]
 
-    def derive(self, name: str, text: str) -> tuple[str, Formula]:
-        formula = parse_formula(text, f"derive.{name}")
-        values, inputs = self._evaluate(formula)
+    def derive(self, name: str, text: str) -> tuple[str, TypedFormula]:
+        formula, values, inputs = self._evaluate(text, f"derive.{name}")
+        kind = formula.term.kind
         notes = tuple(dict.fromkeys(note for column in inputs for note in column.notes))
         if undefined := int((values.isna() & np.all([column.values.notna() for column in inputs], axis=0)).sum()):
             notes += (Note("undefined", undefined, column=name),)
-        if self._declared_kind(name) == "text" and kind_of(values) == "number":
-            values = values.map(spelt, na_action="ignore").astype("str")
+        if self._declared_kind(name) == "text" and kind == "number":
+            kind, values = "text", values.map(spelt, na_action="ignore").astype("str")
         faults = tuple(fault for column in inputs for fault in column.faults)
-        self.derived[name] = Column(name, kind_of(values), values, formula=text, notes=notes, faults=faults)
+        self.derived[name] = Column(name, kind, values, formula=text, notes=notes, faults=faults)
         if name not in self.names:
             self.names.append(name)
         return name, formula
 
-    def filter(self, formula: Formula) -> tuple[NDArray[np.bool_], tuple[Fault, ...]]:
-        values, inputs = self._evaluate(formula)
-        if kind_of(values) != "boolean":
+    def filter(self, text: str) -> tuple[TypedFormula, NDArray[np.bool_], tuple[Fault, ...]]:
+        formula, values, inputs = self._evaluate(text, "filter")
+        if formula.term.kind != "boolean":
             raise formula.error("a filter must be true or false for each row, as in age >= 25.")
         faults = tuple(fault for column in inputs for fault in column.faults)
         # A row that an unreadable cell leaves undecided stays, so that its fault is reported.
         undecided = self.rows.isin([row for fault in faults for row in fault.cells.index]) & values.isna().to_numpy()
-        return values.to_numpy(dtype=bool, na_value=False) | undecided, faults
+        return formula, values.to_numpy(dtype=bool, na_value=False) | undecided, faults
 
     def described(self, roles: dict[str, str]) -> tuple[str, ...]:
         first = [roles[key] for key in ("predictor", "response", "row_label", "order") if key in roles]
@@ -211,6 +221,7 @@ class _Builder:
         settings = self.settings.get(name, VariableSettings())
         return KINDS.get(settings.type) or ("text" if settings.reference else None)
 
-    def _evaluate(self, formula: Formula) -> tuple[pd.Series, list[Column]]:
-        inputs = {name: self.column(name, formula.key) for name in formula.names}
-        return Evaluation(formula, inputs, self.rows).result(), list(inputs.values())
+    def _evaluate(self, text: str, key: str) -> tuple[TypedFormula, pd.Series, list[Column]]:
+        formula = parse_formula(text, key)
+        inputs = {name: self.column(name, key) for name in formula.names}
+        return *evaluate(formula, inputs, self.rows), list(inputs.values())

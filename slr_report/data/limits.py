@@ -10,11 +10,13 @@ FREELY_UNPACKED_BYTES = 100_000_000
 
 
 def check_size(size: int, name: str) -> None:
+    """Refuse a source of too many bytes."""
     if size > MAX_BYTES:
         raise DataError(f"{name} is over the 4 GB limit. Export only the columns that you need, or use Parquet.")
 
 
 def check_unpacked(unpacked: int, packed: int, name: str) -> None:
+    """Refuse a file that unpacks to too much."""
     if unpacked > min(MAX_BYTES, max(FREELY_UNPACKED_BYTES, packed * MAX_EXPANSION)):
         raise DataError(
             f"{name} unpacks to more than the limit (4 GB, or {MAX_EXPANSION} times its own size). "
@@ -23,6 +25,7 @@ def check_unpacked(unpacked: int, packed: int, name: str) -> None:
 
 
 def check_width(columns: int, name: str) -> None:
+    """Refuse a table of too many columns."""
     if columns > MAX_COLUMNS:
         raise DataError(
             f"{name} has {columns:,} columns, over the limit of {MAX_COLUMNS:,}. "

@@ -15,6 +15,7 @@ def tidied(text: str) -> str:
 
 
 def folded(text: str) -> str:
+    """A name as it is matched, whatever its case and spacing."""
     return unicodedata.normalize("NFKC", tidied(text)).casefold().replace("’", "'")
 
 

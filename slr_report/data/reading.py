@@ -58,12 +58,17 @@ def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Ta
         return table_from_frame(_query(config.sql, config.read), Source("a database query", "sql", is_file=False))
     if not config.data:
         raise ConfigError("There is no data. Name a data file, a config or a DataFrame.")
-    name, raw = (config.data, data) if data is not None else _fetch(config.data, config.read)
+    request = Request("", wanted, config.read, config.sheet, tuple(config.shown_columns))
+    return read_source(config.data, request, data)
+
+
+def read_source(source: str, request: Request, content: bytes | None = None) -> Table:
+    """The table in a file, at a URL or on standard input, unless the caller already has its `content`."""
+    name, raw = (source, content) if content is not None else _fetch(source, request.settings)
     with ThreadPoolExecutor(1) as spare_core:
         digest = spare_core.submit(hashlib.sha256, raw)
-        content = _unpacked(raw, name)
-        table = _read_bytes(content, Request(name, wanted, config.read, config.sheet, tuple(config.shown_columns)))
-    is_file = table.source.is_file and config.data != STANDARD_INPUT and not name.endswith("…")
+        table = _read_bytes(_unpacked(raw, name), replace(request, name=name))
+    is_file = table.source.is_file and source != STANDARD_INPUT and not name.endswith("…")
     return replace(table, source=replace(table.source, checksum=digest.result().hexdigest(), is_file=is_file))
 
 

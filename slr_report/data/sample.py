@@ -51,13 +51,16 @@ class Sample:
     cases: tuple[Case, ...]
 
     def column(self, name: str) -> Column:
+        """A column, in the rows used."""
         column = self.dataset.columns[name]
         return column if self.counts.used == self.counts.read else column.take(self.used)
 
     def role(self, key: str) -> Column | None:
+        """The column behind one of the config's keys, in the rows used."""
         return self.column(self.dataset.roles[key]) if key in self.dataset.roles else None
 
     def label(self, position: int) -> str | None:
+        """The name of a row, by its position among those used."""
         labels = self.dataset.role("row_label")
         return None if labels is None else label_text(labels.values.loc[self.rows[position]])
 
@@ -93,10 +96,12 @@ def _missing_code(variable: Variable, values: Floats) -> Note | None:
 
 
 def label_text(value: object) -> str | None:
+    """A cell as a name, or None if it is missing."""
     return None if pd.isna(value) else spelt(value).removesuffix(" 00:00:00")
 
 
 def draw_sample(dataset: Dataset, config: Config) -> Sample:
+    """The rows that pass the filter and have both x and y, checked."""
     y_column, x_column = (dataset.columns[dataset.roles[key]] for key in ("response", "predictor"))
     order = dataset.role("order")
     for fault in dataset.faults:

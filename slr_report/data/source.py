@@ -2,13 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Literal
+
+NoteKind = Literal[
+    "preamble", "unit_rows", "footer", "totals", "repeated_header", "row_names", "missing_marks", "non_answers",
+    "undeclared_code", "decimal_comma", "thousands_comma", "date_order", "short_years", "merged_case", "na_is_level",
+    "undefined",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Note:
     """One decision that the data section reports. The templates word each `kind`."""
 
-    kind: str
+    kind: NoteKind
     count: int = 0
     values: tuple[str, ...] = ()
     column: str | None = None

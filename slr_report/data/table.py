@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pyarrow as pa
 from slr_report.config.settings import Read
 from slr_report.data.cells.columns import numbered, read_column, without_declared
 from slr_report.data.cells.text import Context, TextCells, blanked, spread_sample
-from slr_report.data.column import Column, Kind
+from slr_report.data.column import Column, Kind, Spelling
 from slr_report.data.limits import check_width
 from slr_report.data.names import folded, tidied
 from slr_report.data.source import Source
@@ -29,6 +30,7 @@ class Request:
     settings: Read
     sheet: str | None = None
     shown: tuple[str, ...] = ()  # The columns whose cells a note may quote.
+    is_list: bool = False  # Of names, which hold spaces, and commas too unless the first line has fields.
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Table:
     suspects: dict[int, str] = field(default_factory=dict)  # Rows that may not be observations, and their labels.
 
     def context(self, request: Request) -> Context:
+        """What the other columns say about how any one is written."""
         wanted = set(map(folded, request.wanted))
         used = [place for place, name in enumerate(self.names) if folded(name) in wanted]
         everything = range(min(len(self.names), NEIGHBOURS_CONSULTED))
@@ -55,6 +58,7 @@ class Table:
         )
 
     def column(self, name: str, kind: Kind | None, context: Context, keep_case: bool = False) -> Column:
+        """Parse one column, as the given kind if there is one."""
         place = self.names.index(name)
         cells = self.codes[name] if kind == "number" and name in self.codes else self.cells(place)
         if isinstance(cells, TextCells):
@@ -74,10 +78,12 @@ class Table:
 
 
 def named_columns(names: Iterable[str]) -> tuple[str, ...]:
+    """Tidy names, with one made up for each blank."""
     return tuple(tidied(name) or f"column {place}" for place, name in enumerate(names, 1))
 
 
 def table_from_frame(frame: pd.DataFrame, source: Source) -> Table:
+    """A DataFrame as a table, which leaves it unchanged."""
     check_width(frame.shape[1], source.name)
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
@@ -104,6 +110,7 @@ def as_text(values: Sequence[object]) -> TextCells:
 
 
 def spelt(value: object) -> str:
+    """Any value as a cell's text."""
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
@@ -118,7 +125,8 @@ def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Cont
     elif isinstance(series.dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     content = pd.api.types.infer_dtype(series, skipna=True)
-    if content in ("floating", "integer", "mixed-integer-float", "decimal") and kind in (None, "number"):
+    is_numeric = content in ("floating", "integer", "mixed-integer-float", "decimal")
+    if is_numeric and kind in (None, "number"):
         values = pd.to_numeric(series).to_numpy(dtype=float, na_value=np.nan, copy=True)
         column = without_declared(Column(name, "number", numbered(values)), context)
         if kind or not 19e6 < column.values.min() < column.values.max() < 21e6:  # Else perhaps 20240131.
@@ -128,19 +136,24 @@ def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Cont
     if content == "boolean" and kind != "text":
         return Column(name, "boolean", numbered(series.array.copy(), "boolean"))
     if content == "datetime64" and kind in (None, "date"):
-        local = series.dt.tz_localize(None) if series.dt.tz else series
-        if (
-            series.dt.tz
-            and (local - series.dt.tz_convert(None)).nunique() > 1
-            and (local != local.dt.normalize())[local.notna()].any()
-        ):
-            local = series.dt.tz_convert(None)  # Clock times would lose an hour to daylight saving.
-        return Column(name, "date", numbered(local.astype("datetime64[us]").to_numpy(copy=True)))
+        return _moments(name, series)
     if isinstance(series.dtype, pd.StringDtype):
         cells = TextCells(pa.chunked_array(_chunks(pa.array(series, pa.string(), from_pandas=True))))
     else:
         cells = as_text(series.astype(object).where(series.notna(), None).tolist())
-    return replace(read_column(name, cells, kind, context, keep_case), level_order=order)
+    column = read_column(name, cells, kind, context, keep_case)
+    return replace(column, level_order=order, spelling=replace(column.spelling, stored_as_numbers=is_numeric))
+
+
+def _moments(name: str, series: pd.Series) -> Column:
+    """Times with a zone are read from its own clock, unless they would then lose an hour to daylight saving."""
+    zone: Literal["local", "utc"] | None = None
+    if series.dt.tz:
+        local, utc = series.dt.tz_localize(None), series.dt.tz_convert(None)
+        has_times = (local != local.dt.normalize())[local.notna()].any()
+        zone, series = ("utc", utc) if has_times and (local - utc).nunique() > 1 else ("local", local)
+    values = numbered(series.astype("datetime64[us]").to_numpy(copy=True))
+    return Column(name, "date", values, spelling=Spelling(time_zone=zone))
 
 
 def _chunks(array: pa.Array | pa.ChunkedArray) -> list[pa.Array]:

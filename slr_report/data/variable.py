@@ -41,19 +41,27 @@ class Variable:
     origin: dt.datetime | None = None
     is_year: bool = False
 
+    @property
+    def is_time(self) -> bool:
+        return self.kind == "date" or self.is_year
+
     def to_model(self, values: Any) -> Any:
+        """Take logs, if the model does."""
         return np.log(values) if self.logged else values
 
     def from_model(self, values: Any) -> Any:
+        """Undo any logs."""
         with np.errstate(over="ignore"):
             return np.exp(values) if self.logged else values
 
     def moment(self, days: float) -> dt.datetime:
+        """The date that is so many days after the origin."""
         assert self.origin
         latest = (dt.datetime(9999, 12, 31) - self.origin) / dt.timedelta(days=1)
         return self.origin + dt.timedelta(seconds=round(min(days, latest) * 86400, 3))
 
     def is_possible(self, value: float) -> bool:
+        """Whether a value lies within the declared limits."""
         return (self.minimum is None or value >= self.minimum) and (self.maximum is None or value <= self.maximum)
 
     def encode(self, value: Any, key: str) -> float:

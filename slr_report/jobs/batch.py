@@ -15,18 +15,20 @@ from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
 from slr_report.data.names import folded
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
+from slr_report.document.editions import REPORT
 from slr_report.errors import ConfigError, ReportError
+from slr_report.file_names import file_names
+from slr_report.formats.publication import publish
+from slr_report.formats.table import FORMATS, Format
 from slr_report.history import Place, earlier_paths
 from slr_report.jobs.folder import INDEX, Folder, retired_path
 from slr_report.jobs.groups import split_groups
 from slr_report.jobs.index import UNFINISHED_NOTICE, Overview, facts_of, index_files, indexing
-from slr_report.jobs.names import file_names
 from slr_report.jobs.records import Origin, Record, digest, shown_source
 from slr_report.jobs.runner import Job, Options, Product, Run, failing, fingerprint, run_jobs
 from slr_report.paths import stem_of
 from slr_report.pipeline import analyze_dataset
-from slr_report.render.press import Press
-from slr_report.render.publishing import publish
+from slr_report.teaching.questions import check_questions
 
 
 @dataclass(frozen=True)
@@ -67,13 +69,13 @@ def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
 
 
 def make_report(
-    name: str, dataset: Dataset, config: Config, formats: Sequence[str], earlier: Place | None, batch: Batch
+    name: str, dataset: Dataset, config: Config, formats: Sequence[Format], earlier: Place | None, batch: Batch
 ) -> Product:
+    """One report's files, as a worker makes them."""
     accept = batch.accept and earlier is not None
     analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=batch.extras, accept=accept)
-    (publication,) = publish(analysis.document, ["report"], formats, Press())
-    contents = publication.files | ({"json": analysis.to_json().encode()} if "json" in formats else {})
-    files = {f"{name}.{format}": contents[format] for format in formats if format in contents}
+    publication = publish(analysis.document, REPORT, formats)
+    files = {f"{name}.{format}": content for format, content in publication.files.items()}
     waits_for_baseline = any(gate.reason == "no_baseline" for gate in analysis.document.monitoring.unchecked)
     glyphs = frozenset(publication.missing_glyphs)
     return Product(files, facts_of(analysis.document), glyphs, publication.failure, waits_for_baseline)
@@ -97,6 +99,7 @@ def _config(source: str, batch: Batch) -> Config | ConfigError:
     try:
         config = load_config(source, batch.overrides)
         require_history(config.gates, batch.compare_to is not None)
+        check_questions(config.teaching)
         return config
     except ConfigError as error:
         return error
@@ -122,7 +125,9 @@ class _Planner:
     ) -> None:
         self.batch, self.options, self.configs, self.given = batch, options, configs, given
         # The results are the next run's history.
-        self.formats = tuple(dict.fromkeys([*options.formats, "json"])) if batch.compare_to else options.formats
+        self.formats = (
+            tuple(dict.fromkeys([*options.formats, FORMATS["json"]])) if batch.compare_to else options.formats
+        )
         self.waiting = [_place(config) for config in configs.values() if isinstance(config, Config)]
         self.tables: dict[str, Table] = {}
         self.titles = _titles(list(configs))

@@ -24,6 +24,7 @@ UNFINISHED = (
 
 
 def retired_path(folder: Path, file: str) -> Path:
+    """Where a file goes once it is out of date."""
     return folder / RECORDS / f"{file.replace('/', '--')}.stale"
 
 
@@ -80,13 +81,16 @@ class Folder:
             return Record()
 
     def reports(self) -> dict[str, Record]:
+        """Every report's record, by name."""
         names = sorted(path.stem for path in self._records.glob("*.record"))
         return {name: record for name in names if (record := self.record(name)).key is not None}
 
     def names_given(self) -> dict[str, str]:
+        """The name that each group, source or student already has."""
         return {str(record.key): name for name, record in self.reports().items()}
 
     def refuse_another_job(self, record: Record, origin: Origin, flag: str) -> None:
+        """Raise an error, which names the flag that overrides it, if a record is not this job's."""
         if not origin.may_replace(record):
             other = record.source or record.origin
             other = f"{other}, from another folder or address" if other == origin.source else other
@@ -97,9 +101,11 @@ class Folder:
             )
 
     def holds(self, file: str, hashes: list[str]) -> bool:
+        """Whether a file is there with one of these contents."""
         return self._digest_of(file) in hashes
 
     def check_free(self, name: str, files: Iterable[str]) -> None:
+        """Refuse names that are taken by an input, or by a file that we never wrote."""
         refuse_inputs((self.path / file for file in files), self._inputs)
         for path in (self.path / file for file in files if os.path.lexists(self.path / file)):
             if os.path.isdir(path) or not (self._record_path(name).exists() or is_signed(path)):

@@ -9,18 +9,20 @@ from typing import Any, get_args
 import numpy as np
 
 from slr_report.config.settings import Assumption, Config, Gates, Style
+from slr_report.document import numbers
+from slr_report.document.document import Document
+from slr_report.document.environment import rendering
+from slr_report.document.figures.chart import Axis, Chart, Marks
+from slr_report.document.figures.images import draw
+from slr_report.document.figures.layers import limits, segments
+from slr_report.document.results import answer_of
 from slr_report.errors import ConfigError, OutputError, ReportError, listed, quoted
+from slr_report.file_names import csv_file
+from slr_report.formats import assets
+from slr_report.formats.html import styled
 from slr_report.jobs.folder import INDEX, Folder
-from slr_report.jobs.names import csv_file
 from slr_report.jobs.records import Record
 from slr_report.jobs.runner import Outcome, Run
-from slr_report.render import assets, numbers
-from slr_report.render.document import Document, Page
-from slr_report.render.environment import rendering
-from slr_report.render.figures.chart import Axis, Chart, Marks
-from slr_report.render.figures.layers import limits, segments
-from slr_report.render.press import Press
-from slr_report.render.results import strict
 from slr_report.version import SCHEMA_VERSION, VERSION
 
 UNFINISHED_NOTICE = "index-UNFINISHED.txt"
@@ -50,28 +52,28 @@ class Overview:
 
 
 def facts_of(document: Document) -> dict[str, Any]:
-    found, test, monitoring = document.findings, document.findings.test, document.monitoring
-    figures = (
-        found.model.n,
-        test.estimate,
-        test.conf_low,
-        test.conf_high,
-        test.p_value,
-        test.rejected,
-        found.fit.r_squared,
+    """What the index and the console say of one report."""
+    found, monitoring, answer = document.findings, document.monitoring, answer_of(document.findings.answer)
+    verdicts = {name: check.verdict for name, check in found.assumptions.items()}
+    return (
+        answer
+        | verdicts
+        | {
+            "n": found.model.n,
+            "slope": answer["estimate"],
+            "r_squared": found.fit.r_squared,
+            "failed_gates": None if monitoring.passed else " ".join(document.narrative["failed_gates"]),
+            "unchecked_gates": " ".join(document.narrative["unchecked_gates"]) if monitoring.unchecked else None,
+            "shows_change": monitoring.shows_change,
+            "found_history": monitoring.found_history,
+            "needs_new_data": found.config.gates.new_data,
+            "slope_label": document.slope_label,
+        }
     )
-    verdicts = (found.assumptions[name].verdict for name in get_args(Assumption))
-    return strict(dict(zip(FIGURES, (*figures, *verdicts), strict=True))) | {
-        "failed_gates": None if document.passed else " ".join(document.narrative["failed_gates"]),
-        "unchecked_gates": " ".join(document.narrative["unchecked_gates"]) if monitoring.unchecked else None,
-        "shows_change": monitoring.shows_change,
-        "found_history": monitoring.found_history,
-        "needs_new_data": found.config.gates.new_data,
-        "slope_label": document.slope_label,
-    }
 
 
 def status_of(outcome: Outcome) -> str:
+    """A report's status in the index."""
     return "failed" if outcome.error else "gate_failed" if outcome.facts["failed_gates"] else "ok"
 
 
@@ -104,6 +106,7 @@ def reason_of(error: ReportError) -> str:
 
 
 def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool = True) -> dict[str, bytes]:
+    """The three index files, by name."""
     outcomes = run.outcomes
     reports: list[dict[str, Any]] = [
         {
@@ -114,6 +117,8 @@ def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool 
             "file": next(iter(outcome.files), None),
             "reason": reason_of(outcome.error) if outcome.error else outcome.facts["failed_gates"],
             "unchecked_gates": outcome.facts.get("unchecked_gates"),
+            "method": outcome.facts.get("method"),
+            "standing": outcome.facts.get("standing"),
         }
         for outcome in outcomes
     ]
@@ -177,5 +182,5 @@ def _page(summary: dict[str, Any], overview: Overview, chart: Chart | None, slop
     }
     with rendering(filters, style.templates) as jinja:
         markup = jinja.get_template("index.html.jinja").render(summary | context)
-    images = Press().draw({"slopes": chart}, style.accent, ["svg"])()[0]["svg"] if chart else {}
-    return assets.embed(Page(markup, [], []).styled(assets.stylesheet(style, "screen")), images).encode()
+    images = draw({"slopes": chart}, style.accent, "svg") if chart else {}
+    return assets.embed(styled(markup, assets.stylesheet(style, "screen")), images).encode()

@@ -23,10 +23,12 @@ DAY = re.compile(r"(?<!\d)(19|20)\d\d([-_./]?)(0\d|1[0-2])\2[0-3]\d(?!\d)")
 
 
 def digest(content: bytes) -> str:
+    """The SHA-256 of some bytes."""
     return hashlib.sha256(content).hexdigest()
 
 
 def shown_source(source: str) -> str:
+    """A source as it may be printed."""
     return public_name(source) if is_url(source) else source
 
 
@@ -63,9 +65,11 @@ class Origin:
         return cls(task or shown_source(source), " ".join(call) + (f", {task}" if task else ""), marks)
 
     def record(self, key: str | None, **details: Any) -> Record:
+        """A record of one of this job's reports."""
         return Record(key=key, origin=self.name, source=self.source, marks=list(self.marks), **details)
 
     def may_replace(self, record: Record) -> bool:
+        """Whether a record is this job's own, or nobody's."""
         if record.marks:
             return bool(set(record.marks) & set(self.marks))
         # Release 0.1 recorded only the name.

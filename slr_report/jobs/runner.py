@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from slr_report.config.settings import Config
+from slr_report.document.environment import BUNDLED_TEMPLATES
+from slr_report.document.results import versions
 from slr_report.errors import ConfigError, OutputError, ReportError
+from slr_report.formats.assets import STYLES
+from slr_report.formats.table import Format, warm_up
 from slr_report.jobs.folder import Folder
 from slr_report.jobs.records import Origin, Record, digest
-from slr_report.render.assets import STYLES
-from slr_report.render.environment import BUNDLED_TEMPLATES
-from slr_report.render.press import load_libraries
-from slr_report.render.results import versions
-from slr_report.workers import START_METHOD, cores, run_all
+from slr_report.processes.workers import START_METHOD, cores, run_all
 
 WORKER_DIED = "The process making this report died, perhaps for lack of memory. Run again, with fewer --jobs."
 
@@ -55,7 +55,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Options:
     out_dir: Path
-    formats: tuple[str, ...]
+    formats: tuple[Format, ...]
     jobs: int | None = None
     force: bool = False
     progress: Callable[[int, int], None] | None = None
@@ -80,6 +80,7 @@ def fingerprint(config: Config, *others: object) -> str:
 
 
 def failing(error: ReportError) -> Callable[[], Product]:
+    """The work of a job that is known to have failed."""
     return partial(Product, error=error)
 
 
@@ -110,8 +111,8 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, 
             if not options.force and _is_current(record, job, folder):
                 conclude(Outcome(job.name, job.title, tuple(record.files), record.facts, skipped=True))
             else:
-                if START_METHOD == "fork" and {"html", "pdf"} & set(options.formats):
-                    load_libraries("pdf" in options.formats)  # Once here, and not again in each worker.
+                if START_METHOD == "fork":
+                    warm_up(*options.formats)  # Once here, and not again in each worker.
                 yield job, partial(_attempt, job.make)
 
     for job, product in run_all(needed(), options.jobs or cores()):

@@ -1,1 +1,1 @@
-"""A different data set for every student."""
+"""Questions and how they are marked, quizzes, rosters, and a sample for each student."""

@@ -1,17 +1,17 @@
 """Who gets a worksheet."""
 
-import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from slr_report.config.loading import MAX_CONFIG_BYTES, decoded
+from slr_report.config.loading import MAX_CONFIG_BYTES
+from slr_report.config.settings import Read
+from slr_report.data.cells.text import TextCells
 from slr_report.data.names import tidied
-from slr_report.data.table import spelt
-from slr_report.errors import ConfigError
+from slr_report.data.reading import read_source
+from slr_report.data.table import Request, as_text
+from slr_report.errors import ConfigError, DataError
 
 MAX_STUDENTS = 5000
 # Headings as course systems export them, the steadiest first.
@@ -26,6 +26,7 @@ class Student:
 
 
 def numbered_students(count: int) -> list[Student]:
+    """A class with no names."""
     return [Student(f"student-{number:02}", f"Student {number}") for number in range(1, count + 1)]
 
 
@@ -49,14 +50,15 @@ def read_roster(path: Path) -> list[Student]:
 
 
 def _rows(path: Path) -> list[list[str]]:
+    """Every row as it was written, with any heading: an id keeps its zeros, and nobody is taken for a footnote."""
+    if path.is_file() and path.stat().st_size > MAX_CONFIG_BYTES:
+        raise ConfigError(f"The roster {path} is over the 1 MB limit. Is it the right file?")
+    settings = Read(header_row=0, skip_after_header=0, skip_footer=0, keep_totals=True, row_names=False)
     try:
-        if path.stat().st_size > MAX_CONFIG_BYTES:
-            raise ConfigError(f"The roster {path} is over the 1 MB limit. Is it the right file?")
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
-            return [[tidied(spelt(cell)) for cell in row] for row in sheet.to_python()]
-        lines = str(decoded(path.read_bytes()) or "").strip().splitlines()
-        separator = max("\t;,", key="".join(lines[:1]).count)
-        return [list(map(tidied, row)) for row in csv.reader(lines, delimiter=separator)]
-    except (OSError, CalamineError, csv.Error) as error:
-        raise ConfigError(f"Cannot read the roster {path}: {getattr(error, 'strerror', error)}.") from None
+        table = read_source(str(path), Request("", (), settings, is_list=True))
+    except DataError as error:
+        raise ConfigError(f"--roster: {error}") from None
+    columns = [table.cells(place) for place in range(len(table.names))]
+    rows = [] if table.source.layout else [list(table.names)]  # Other formats keep their headings apart.
+    texts = ((cells if isinstance(cells, TextCells) else as_text(cells.tolist())).text for cells in columns)
+    return rows + [list(map(tidied, row)) for row in zip(*(text.to_pylist() for text in texts), strict=True)]

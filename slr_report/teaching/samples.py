@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slr_report.analysis.findings import Findings
+from slr_report.analysis.findings import Findings, find
 from slr_report.config.settings import Config, Gates, Predict, Read, VariableSettings
 from slr_report.data.dataset import load_dataset
-from slr_report.data.sample import Case, Sample
+from slr_report.data.sample import Case, Sample, draw_sample
 from slr_report.data.table import spelt
+from slr_report.document.document import Document
 from slr_report.errors import ConfigError, DataError
-from slr_report.jobs.names import csv_file, defused
-from slr_report.pipeline import Analysis, analyze_dataset
+from slr_report.file_names import csv_file, defused
 from slr_report.teaching.roster import Student
 
 MOST_DRAWS = 200
@@ -34,6 +34,7 @@ class Pool:
 
 
 def make_pool(sample: Sample, config: Config) -> Pool:
+    """The rows that students' samples are drawn from, in the columns that they may see."""
     dataset, available = sample.dataset, sample.counts.used
     size = config.teaching.sample_size or min(USUAL_MOST, round(USUAL_SHARE * available))
     if not FEWEST <= size < available:
@@ -77,20 +78,20 @@ def make_pool(sample: Sample, config: Config) -> Pool:
     return Pool(rows, config.model_copy(update=changes), size, len(sample.predictor.levels))
 
 
-def draw_for(student: Student, seed: str, file_name: str, pool: Pool) -> tuple[bytes, Analysis]:
-    """The student's CSV, and the analysis of that very file."""
+def draw_for(student: Student, seed: str, file_name: str, pool: Pool) -> tuple[bytes, Document]:
+    """The student's CSV, and the document for that very file."""
     generator = np.random.default_rng(list(hashlib.sha256(repr((seed, student.id)).encode()).digest()))
     config, reason = pool.config.model_copy(update={"data": file_name}), ""
     for _ in range(MOST_DRAWS):
         rows = pool.rows.iloc[np.sort(generator.choice(len(pool.rows), pool.size, replace=False))]
         content = csv_file(list(rows), ([_written(value) for value in row] for row in rows.itertuples(index=False)))
         try:
-            analysis = analyze_dataset(load_dataset(config, content), config, extras={"student": student.name})
+            found = find(draw_sample(load_dataset(config, content), config), config)
         except (DataError, ConfigError) as error:
             reason = f" The last failed because: {error}"
             continue
-        if _is_fair(analysis.findings, pool.levels):
-            return content, analysis
+        if _is_fair(found, pool.levels):
+            return content, Document(found, extras={"student": student.name})
     raise DataError(
         f"None of {MOST_DRAWS} samples could be marked fairly. Change sample_size under [teaching].{reason}"
     )
@@ -99,7 +100,7 @@ def draw_for(student: Student, seed: str, file_name: str, pool: Pool) -> tuple[b
 def _is_fair(found: Findings, levels: int) -> bool:
     alpha = found.config.alpha
     borderline = any(alpha / NEAR_ALPHA < p < alpha * NEAR_ALPHA for p in (found.test.p_value, found.fit.f_p_value))
-    return not borderline and len(found.groups) == levels and not found.model.pinned.any()
+    return not borderline and len(found.groups) == levels and not found.model.full_leverage.any()
 
 
 def _by_value(case: Case, sample: Sample) -> Predict:

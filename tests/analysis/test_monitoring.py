@@ -112,7 +112,7 @@ def test_a_flip_is_a_change_and_fails_its_gates():
 @pytest.mark.parametrize("window", [slice(0, 110), slice(10, 110), slice(100, 200)], ids=["grown", "rolled", "fresh"])
 def test_noise_is_not_a_change(window):
     changes = [
-        compared(frame[:100], frame[window]).document.change
+        compared(frame[:100], frame[window]).document.monitoring.change
         for frame in (line(0, 200, seed=seed) for seed in range(30))
     ]
     assert sum(change.status == "changed" or change.sign_flipped for change in changes) <= 1

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, example, fit, line, run
 
-from slr_report import workers
+from slr_report.processes import workers
 
 PAIR = ("-y", "y", "-x", "x")
 CONFIG = 'data = "data.csv"\nresponse = "y"\npredictor = "x"\n'

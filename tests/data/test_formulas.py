@@ -89,6 +89,11 @@ def test_columns_are_derived_in_order_and_then_filtered():
         "x + 1",
         "log(x, 2) > 1",
         "[1, 2]",
+        "day > ''",
+        "x > 0 / 0",
+        "round(x, y) > 0",
+        "x in y",
+        "log(x=1) > 0",
     ],
 )
 def test_anything_else_is_refused_and_never_run(formula):

@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 from support import COMMAND, fit, line, visible
 
-from slr_report import workers
+from slr_report.file_names import file_names
 from slr_report.jobs import batch as batches
-from slr_report.jobs.names import file_names
+from slr_report.processes import workers
 
 PAIR = ("data.csv", "-y", "y", "-x", "x", "--by", "site", "--out-dir", "out")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="injects a fault by forking, or reads /proc")

@@ -126,7 +126,7 @@ def nights(slopes, gates, seed=0, **shape):
 def test_a_slow_drift_fails_and_keeps_failing(gate, caught_by):
     analyses = nights(np.linspace(1.09, -0.77, 30), {gate: True}, noise=3)
     assert not any(analysis.passed for analysis in analyses[caught_by:])
-    first = next(found for found in analyses if found.document.change.drift and not found.passed).to_dict()
+    first = next(found for found in analyses if found.document.monitoring.change.drift and not found.passed).to_dict()
     assert (first["change"]["status"], first["gates"]["checks"][0]["detail"]) == ("within_noise", "drift")
     assert "has drifted from" in first["narrative"]["change"]
     jsonschema.validate(first, SCHEMA)

@@ -137,6 +137,7 @@ scenario(
 )
 
 scenario("disputed", "summary relationship outliers inference", lambda: fit(DISPUTED))
+scenario("disputed-gate", "top summary", lambda: fit(DISPUTED, null_slope=0.001, gates={"significant": True}))
 scenario("disputed-groups", TESTED, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])))
 scenario("logged-y", "summary interpretation prediction", lambda: fit(GROWTH, variables={"y": LOG}))
 scenario("logs-key", "interpretation prediction", lambda: fit(GROWTH, variables={"x": LOG, "y": LOG}), "key")

@@ -9,9 +9,9 @@ import jinja2
 import pandas as pd
 import pytest
 from jinja2 import nodes
-from prose.scenarios import FUNNEL, SCENARIOS, groups
+from prose.scenarios import DISPUTED, FUNNEL, SCENARIOS, groups
 from reading import read
-from support import ROOT, example, line, markup
+from support import ROOT, example, line, markup, publication
 
 import slr_report
 
@@ -32,7 +32,7 @@ def snapshot(request):
 
 
 def page_text(analysis, edition, sections=None):
-    return read(markup(analysis, edition), sections, analysis.document.charts(edition))
+    return read(markup(analysis, edition), sections, publication(analysis, edition).charts)
 
 
 @pytest.mark.parametrize("edition", ["report", "worksheet", "key"])
@@ -73,6 +73,7 @@ def test_indexes(cli, save, snapshot):
         "North": line(),
         "South": line(0, 20, seed=1),
         "East": FUNNEL,
+        "Centre": DISPUTED,
         "West": line()[:2],
         "": line()[:9],
         "Old": line(),

@@ -85,6 +85,11 @@ def test_groups_and_dates_can_be_assigned(name, assign):
     [
         ("Doe, Jo\r\n\r\nRoe, Al\r\n", [("Doe, Jo", "Doe, Jo"), ("Roe, Al", "Roe, Al")]),
         ("First name;Last name;ID number\nJo;Doe;17\n", [("17", "Jo Doe")]),
+        (
+            "Jo Doe\nAl van Roe\nRoe, Cy\nTotal\n",
+            [(name, name) for name in ("Jo Doe", "Al van Roe", "Roe, Cy", "Total")],
+        ),
+        ('Student\tID\n"Doe, Jo"\t007\nNA\t\n', [("007", "Doe, Jo"), ("NA", "NA")]),
         ("email\njo@example.org\n", [("jo@example.org", "jo@example.org")]),
     ],
 )
@@ -92,3 +97,10 @@ def test_rosters(content, students, save):
     assert [
         (student.id, student.name) for student in read_roster(Path(save("class.csv", content, "utf-8-sig")))
     ] == students
+
+
+def test_a_roster_in_a_workbook_is_its_first_sheet():
+    with pd.ExcelWriter("class.xlsx") as book:
+        pd.DataFrame({"Name": ["Jo Doe"], "ID": [17]}).to_excel(book, sheet_name="Class", index=False)
+        pd.DataFrame({"Name": ["Al", "Cy"]}).to_excel(book, sheet_name="Last year", index=False)
+    assert [(student.id, student.name) for student in read_roster(Path("class.xlsx"))] == [("17", "Jo Doe")]

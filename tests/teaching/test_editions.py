@@ -1,14 +1,14 @@
 import math
 import re
-from typing import get_args
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import example, fit, line, markup, visible, words
+from support import example, fit, line, markup, publication, refuse_dangling_references, visible, words
 
 import slr_report
-from slr_report.config.settings import QuestionId
+from slr_report.document.editions import EDITIONS, Edition
+from slr_report.teaching.questions import QUESTIONS
 
 
 def questions(page):
@@ -19,10 +19,35 @@ def test_the_worksheet_and_the_key_ask_the_same_numbered_questions():
     analysis = slr_report.analyze(example("penguins", "toml"))
     asked = questions(markup(analysis, "worksheet"))
     assert asked == questions(markup(analysis, "key"))
-    assert [int(text.partition(".")[0]) for text in asked] == list(range(1, len(get_args(QuestionId)) + 1))
-    assert {
-        question.id for question in analysis.document.page("key", analysis.document.charts("key")).questions
-    } == set(get_args(QuestionId))
+    assert [int(text.partition(".")[0]) for text in asked] == list(range(1, len(QUESTIONS) + 1))
+    assert list(accepted_ranges(analysis)) == list(QUESTIONS)
+
+
+def accepted_ranges(analysis):
+    key = publication(analysis, "key")
+    assert key.page
+    return {asked.question.id: key.paper.accepted(asked.question) for asked in key.paper.asked}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_a_question_asked_alone_has_the_output_that_it_refers_to(question, monkeypatch):
+    refuse_dangling_references(monkeypatch)
+    assert len(questions(markup(fit(line(), teaching={"questions": [question]}), "key"))) == 1
+
+
+@pytest.mark.parametrize("teaching", [{"questions": ["slop"]}, {"skip": ["slop"]}, {"points": {"slop": 1}}])
+def test_an_unknown_question_is_refused(teaching):
+    with pytest.raises(slr_report.ConfigError, match='Did you mean "slope"'):
+        fit(line(), teaching=teaching)
+
+
+def test_a_further_edition_needs_only_to_declare_what_it_shows(monkeypatch):
+    monkeypatch.setitem(EDITIONS, "short", Edition("short", ("summary", "prediction"), True, shows_commentary=True))
+    page = markup(fit(line()), "short")
+    assert re.findall(r'<section id="(\w+)"', page) == ["summary", "prediction"]
+    assert not re.search(
+        "Contents|Name:|points", visible(page).partition("Summary")[0] + visible(page).partition("How far")[2]
+    )
 
 
 @pytest.mark.parametrize("grouped", [False, True])
@@ -43,7 +68,7 @@ def test_worksheets_from_opposite_conclusions_differ_only_in_their_numbers(group
 
 
 def test_a_worksheets_figures_flag_nothing():
-    charts = slr_report.analyze(example("statecrime", "toml")).document.charts("worksheet")
+    charts = publication(slr_report.analyze(example("statecrime", "toml")), "worksheet").charts
     assert not {"flagged", "cutoff"} & {style for chart in charts.values() for style in chart.styles}
 
 
@@ -90,7 +115,7 @@ def test_honest_working_from_the_worksheet_is_accepted_and_mistakes_are_not(seed
         "prediction_interval": [centre, centre - wide, centre + wide],
         "mean_interval": [centre - narrow, centre + narrow],
     }
-    answers = analysis.document.answers
+    answers = accepted_ranges(analysis)
     for question, values in by_hand.items():
         for answer, value in zip(answers[question], values, strict=True):
             assert answer.low <= min(value, answer.value) <= max(value, answer.value) <= answer.high, (question, answer)
@@ -100,7 +125,7 @@ def test_honest_working_from_the_worksheet_is_accepted_and_mistakes_are_not(seed
 
 
 def test_a_tiny_slopes_range_excludes_zero_whatever_the_decimals():
-    (answer,) = fit(line(-0.0004, noise=0.0001), teaching={"decimals": 2}).document.answers["slope"]
+    (answer,) = accepted_ranges(fit(line(-0.0004, noise=0.0001), teaching={"decimals": 2}))["slope"]
     assert -0.00045 < answer.low < answer.high < -0.00035
 
 

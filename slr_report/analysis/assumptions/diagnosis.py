@@ -37,43 +37,44 @@ class Diagnosis:
 
 
 def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -> Diagnosis:
+    """The verdicts that the residuals can give, and the wild rows."""
     rows = subsample(whole.n)
     model = whole
     if whole.n > SHAPE_ROWS:
         model = refit_without(whole, ~np.isin(np.arange(whole.n), rows, kind="table")) or whole
         rows = rows if model is not whole else np.arange(whole.n)
     wild = find_wild_rows(model)
-    calm = (refit_without(model, wild) if wild.any() else None) or model
-    wild &= calm is not model
-    trend = _Trend(whole, calm, sequence, rows[wild])
+    without_wild = (refit_without(model, wild) if wild.any() else None) or model
+    wild &= without_wild is not model
+    trend = _Trend(whole, without_wild, sequence, rows[wild])
     curve = trend.curve()
     if wild.any() and curve.check.verdict != "not_met" and (curve.check.p_value or 1) < HINT_OF_CURVE:
         # The far end of a curve looks wild too. It counts as the curve when the other rows lean the same way.
         with_wild = _Trend(whole, model, sequence, rows[:0])
         if (full_curve := with_wild.curve()).check.verdict == "not_met":
-            trend, curve, calm = with_wild, full_curve, model
+            trend, curve, without_wild = with_wild, full_curve, model
     residuals = trend.residuals(model, curve)
     if curve.terms:
         # What was wild beside the line may be ordinary beside the curve.
         wild &= np.abs(residuals) > STILL_WILD * residuals[~wild].std()
     allowed = _which(curve=curve.terms, wild_rows=wild.any())
-    judged = ~wild & ~model.pinned
+    judged = ~wild & ~model.full_leverage
     left = residuals[judged].std()
     # Rounding error is all that remains of Anscombe's parabola, and its shape means nothing.
-    spent = left < 0.05 * model.sigma and left <= 0.01 * model.y[judged].std()
-    spread = NOTHING_LEFT if spent else _spread(model.x[judged], residuals[judged], levels)
+    nothing_left = left < 0.05 * model.sigma and left <= 0.01 * model.y[judged].std()
+    spread = NOTHING_LEFT if nothing_left else _spread(model.x[judged], residuals[judged], levels)
     serial = trend.independence(curve) if sequence else None
     memory = (serial.size or 0) if serial and serial.in_question else 0
     spread = _discounted(spread, SPREAD_RULE, 0.75 * memory**2 * max(trend.x_correlation, 0), model.n)
-    normality, wild = _normality(model, residuals, wild, spread, spent)
+    normality, wild = _normality(model, residuals, wild, spread, nothing_left)
     if curve.check.verdict == "not_met" and normality.reason == "wild_rows":
         # They may be only where the fitted curve falls short of the real one.
         normality, wild = Check("unknown", "curve_first"), np.zeros_like(wild)
-    if spent and serial and (serial.verdict != "not_met" or left < 1e-9 * model.sigma):
+    if nothing_left and serial and (serial.verdict != "not_met" or left < 1e-9 * model.sigma):
         serial = NOTHING_LEFT
     normality = _discounted(normality, NORMALITY_RULE, memory**3, model.n)
     return Diagnosis(
-        replace(curve.check, allowing_for=_which(wild_rows=calm is not model and not curve.terms)),
+        replace(curve.check, allowing_for=_which(wild_rows=without_wild is not model and not curve.terms)),
         replace(spread, allowing_for=allowed),
         replace(normality, allowing_for=_which(curve=curve.terms, spread=spread.in_question)),
         replace(serial, allowing_for=_which(curve=curve.terms)) if serial else None,
@@ -88,20 +89,24 @@ def _which(**faults: object) -> tuple[str, ...]:
 class _Trend:
     """The mean's shape and serial correlation, judged together because each can pass for the other."""
 
-    def __init__(self, whole: Model, calm: Model, sequence: Sequence | None, wild_rows: NDArray[np.intp]) -> None:
-        self.whole, self.calm, self.sequence, self.wild_rows = whole, calm, sequence, wild_rows
+    def __init__(
+        self, whole: Model, without_wild: Model, sequence: Sequence | None, wild_rows: NDArray[np.intp]
+    ) -> None:
+        self.whole, self.without_wild, self.sequence, self.wild_rows = whole, without_wild, sequence, wild_rows
         self.x_correlation = sequence.autocorrelation(self._scaled(whole.x)) if sequence else 0.0
 
     def curve(self) -> Curve:
-        calm = self.calm
-        if calm.design.levels:
+        without_wild = self.without_wild
+        if without_wild.design.levels:
             return Curve(Check("met", "groups"))
-        if self.whole.pinned.any():
+        if self.whole.full_leverage.any():
             return Curve(Check("unknown", "one_far_row"))
-        if calm.is_exact or (calm.sigma < 0.05 * self.whole.sigma and calm.sigma < 0.01 * calm.y.std()):
+        if without_wild.is_exact or (
+            without_wild.sigma < 0.05 * self.whole.sigma and without_wild.sigma < 0.01 * without_wild.y.std()
+        ):
             return Curve(Check("met", "no_sign"))
-        x = self._scaled(calm.x)
-        curve = check_linearity(x, calm.residuals)
+        x = self._scaled(without_wild.x)
+        curve = check_linearity(x, without_wild.residuals)
         if not (curve.terms and self.sequence and self.x_correlation > 0):
             return curve
         correlation, p_value = self._correlation(curve)
@@ -109,29 +114,35 @@ class _Trend:
             return curve
         # Correlated errors wander like a curve: they are worth this many times fewer independent rows.
         shared = correlation * self.x_correlation
-        wary = check_linearity(x, calm.residuals, (1 + shared) / (1 - shared) * calm.n / self.whole.n)
-        return wary if wary.terms else Curve(replace(wary.check, verdict="unknown", reason="serial"))
+        discounted = check_linearity(
+            x, without_wild.residuals, (1 + shared) / (1 - shared) * without_wild.n / self.whole.n
+        )
+        return discounted if discounted.terms else Curve(replace(discounted.check, verdict="unknown", reason="serial"))
 
     def residuals(self, model: Model, curve: Curve) -> Floats:
         if model.design.levels:
-            return model.y - self.calm.predict(np.arange(model.design.levels, dtype=float))[model.x.astype(int)]
-        return model.y - self.calm.predict(model.x) - curve.at(self._scaled(model.x))
+            return model.y - self.without_wild.predict(np.arange(model.design.levels, dtype=float))[model.x.astype(int)]
+        return model.y - self.without_wild.predict(model.x) - curve.at(self._scaled(model.x))
 
     def independence(self, curve: Curve) -> Check:
         assert self.sequence
-        return independence.check_order(self.sequence, self._tame(curve), self.x_correlation, 2 + curve.terms)
+        return independence.check_order(
+            self.sequence, self._residuals_less_wild(curve), self.x_correlation, 2 + curve.terms
+        )
 
     def _correlation(self, curve: Curve) -> tuple[float, float]:
         assert self.sequence
-        return independence.serial_correlation(self.sequence, self._tame(curve), self.x_correlation, 2 + curve.terms)
+        return independence.serial_correlation(
+            self.sequence, self._residuals_less_wild(curve), self.x_correlation, 2 + curve.terms
+        )
 
-    def _tame(self, curve: Curve) -> Floats:
+    def _residuals_less_wild(self, curve: Curve) -> Floats:
         residuals = self.residuals(self.whole, curve)
         residuals[self.wild_rows] = 0
         return residuals
 
     def _scaled(self, x: Floats) -> Floats:
-        return (x - self.calm.design.centre) / self.calm.design.scale
+        return (x - self.without_wild.design.centre) / self.without_wild.design.scale
 
 
 def _discounted(check: Check, rule: Rule, correlation: float, rows: int) -> Check:
@@ -149,11 +160,11 @@ def _spread(x: Floats, residuals: Floats, levels: tuple[str, ...]) -> Check:
 
 
 def _normality(
-    model: Model, residuals: Floats, wild: NDArray[np.bool_], spread: Check, spent: bool
+    model: Model, residuals: Floats, wild: NDArray[np.bool_], spread: Check, nothing_left: bool
 ) -> tuple[Check, NDArray[np.bool_]]:
     """The verdict, and the wild rows if they alone are what is wrong."""
-    free = ~model.pinned
-    if spent:
+    free = ~model.full_leverage
+    if nothing_left:
         return (Check("not_met", "wild_rows") if wild.any() else NOTHING_LEFT), wild
     if spread.in_question:
         x = (model.x - model.design.centre) / model.design.scale

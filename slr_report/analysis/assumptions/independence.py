@@ -13,6 +13,7 @@ RULE = Rule(notable=0.1, serious=0.2, enough_rows=15)
 
 
 def check_sampling(study: Study) -> Check:
+    """From what the config states, since no data can show it."""
     if study.sampling is None:
         return Check("unknown", "not_stated")
     return Check("not_met" if study.sampling == "convenience" else "met", study.sampling)
@@ -37,6 +38,7 @@ def serial_correlation(sequence: Sequence, residuals: Floats, x_correlation: flo
 
 
 def check_order(sequence: Sequence, residuals: Floats, x_correlation: float, terms: int) -> Check:
+    """From the correlation between neighbours in the order."""
     if len(sequence.starts) < FEWEST_ROWS:
         return TOO_FEW_ROWS
     correlation, p_value = serial_correlation(sequence, residuals, x_correlation, terms)

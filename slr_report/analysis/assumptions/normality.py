@@ -12,6 +12,7 @@ RULE = Rule(notable=0.01, serious=0.035, enough_rows=15)
 
 
 def check_normality(residuals: Floats) -> Check:
+    """By Shapiro and Wilk's W, with the shape named."""
     n = len(residuals)
     if n < FEWEST_ROWS or np.ptp(residuals) == 0:
         return TOO_FEW_ROWS

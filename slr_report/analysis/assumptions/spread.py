@@ -1,6 +1,7 @@
 """Is the scatter as wide in one part of the data as in another?"""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from scipy import special, stats
@@ -15,6 +16,15 @@ UNSETTLED_RATIO = 2  # So large a difference is not called met merely because it
 ROWS_FOR_PATCHES = 80
 PATCHES = 7
 SMALLEST_GROUP = 3
+ALIKE_RATIO, VAST_RATIO = 1.05, 100
+Contrast = Literal["alike", "different", "vast"]
+
+
+def contrast_of(check: Check) -> Contrast | None:
+    """How the widest and the narrowest part compare, if any two were compared."""
+    if not check.detail or check.size is None:
+        return None
+    return "vast" if check.size > VAST_RATIO else "alike" if check.size < ALIKE_RATIO else "different"
 
 
 def check_spread(x: Floats, residuals: Floats) -> Check:
@@ -46,6 +56,7 @@ def check_spread(x: Floats, residuals: Floats) -> Check:
 
 
 def check_group_spread(codes: Floats, residuals: Floats, levels: tuple[str, ...]) -> Check:
+    """Brown and Forsythe's test, on the groups that have enough rows."""
     groups = {level: codes == code for code, level in enumerate(levels) if (codes == code).sum() >= SMALLEST_GROUP}
     if len(groups) < 2 or len(codes) < FEWEST_ROWS:
         return TOO_FEW_ROWS

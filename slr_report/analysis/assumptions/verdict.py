@@ -36,6 +36,7 @@ class Rule:
     enough_rows: int
 
     def weigh(self, size: float, p_value: float, rows: int, reason: str) -> Check:
+        """The verdict on a departure. `reason` is kept only if there is something to it."""
         verdict: Verdict = "met"
         if p_value < STRONG_EVIDENCE and size >= self.serious:
             verdict = "not_met"

@@ -17,10 +17,13 @@ from slr_report.data.column import Column, Fault, Kind, Spelling
 from slr_report.data.source import Note
 from slr_report.errors import quoted
 
+# Cells that R or pandas would trim, drop, or take for numbers or truth values.
+NOT_TEXT_TO_SCRIPTS = r"^\s|\s$|^None$|^[TF]$|(?i)^(?:true|false|[-+]?inf(?:inity)?|[-+]?[\d.]+(?:e[-+]?\d+)?|0x\w+)$"
 ORDINAL = r"(?i)^\d+(?:st|nd|rd|th)$"
 
 
 def read_column(name: str, cells: TextCells, kind: Kind | None, context: Context, keep_case: bool) -> Column:
+    """A column of the given kind, or else of the kind that its cells suggest."""
     kind = kind or _guess_kind(cells, context)
     if kind == "number":
         column = _numbers(name, cells, context)
@@ -37,6 +40,7 @@ def read_column(name: str, cells: TextCells, kind: Kind | None, context: Context
 
 
 def numbered(values: object, dtype: str | None = None) -> pd.Series:
+    """A series indexed by row number, from 1."""
     series = pd.Series(values, dtype=dtype, copy=False)
     return series.set_axis(pd.RangeIndex(1, len(series) + 1))
 
@@ -172,7 +176,7 @@ def _categories(name: str, cells: TextCells, context: Context, keep_case: bool) 
             levels.recoded
             or levels.keeps_na
             or set(levels.missing) - {"NA"}
-            or matches(written, r"^\s|\s$|^None$|^[\d.]+$").any()
+            or matches(written, NOT_TEXT_TO_SCRIPTS).any()
         ),
         missing=levels.missing,
         recoded=levels.recoded,

@@ -63,6 +63,7 @@ def looks_like_dates(text: pa.Array) -> Mask:
 
 
 def read_dates(text: pa.Array, order: str | None) -> Dates:
+    """The cells as moments, by the one reading that suits them all."""
     simple = _without_second_years(_simplified(text))
     pending = mask(pc.is_valid(simple))
     readings = {name: np.full((3, len(text)), np.nan) for name in ([order] if order else ["dmy", "mdy", "ymd"])}

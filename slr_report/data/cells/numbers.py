@@ -51,9 +51,10 @@ class Numbers:
 
 
 def looks_numeric(text: pa.Array) -> Mask:
+    """Which cells could be numbers, with either decimal mark."""
     if as_floats(text) is not None:
         return mask(pc.is_valid(text))
-    parts = _undress(text)
+    parts = _split_off_ornaments(text)
     digits = pc.struct_field(parts, "digits")
     return matches(digits, FORMS["."]) | matches(digits, FORMS[","]) | matches(text, r"(?i)^[-+]?inf(inity)?$")
 
@@ -67,7 +68,7 @@ def mean_what_they_say(bare: pa.ChunkedArray, context: Context) -> bool:
 
 def read_numbers(text: pa.Array, context: Context) -> Numbers:
     """Parse trimmed cells under the one convention that the whole column follows."""
-    parts = _undress(text)
+    parts = _split_off_ornaments(text)
     part = {field.name: pc.struct_field(parts, field.name) for field in parts.type}
     digits = part["digits"]
     symbols = pc.binary_join_element_wise(part["prefix"], part["suffix"], "")
@@ -94,7 +95,7 @@ def read_numbers(text: pa.Array, context: Context) -> Numbers:
     return Numbers(values, decimal, symbol, decorated, bool(((values < 0) & ~matches(text, "^-")).any()))
 
 
-def _undress(text: pa.Array) -> pa.Array:
+def _split_off_ornaments(text: pa.Array) -> pa.Array:
     text = replaced(text, r"^'|^=\"(.*)\"$", r"\1")  # How spreadsheets keep a number as text.
     if matches(text, "[０-９]").any():
         text = pc.if_else(pa.array(matches(text, "[０-９]")), pc.utf8_normalize(text, "NFKC"), text)
@@ -109,7 +110,7 @@ def _fits(digits: pa.Array) -> tuple[Mask, Mask]:
 
 def _votes(text: pa.Array) -> Counter[str]:
     """How many cells can be read with one decimal mark only."""
-    point, comma = _fits(pc.struct_field(_undress(trimmed(text)), "digits"))
+    point, comma = _fits(pc.struct_field(_split_off_ornaments(trimmed(text)), "digits"))
     return Counter({".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())})
 
 

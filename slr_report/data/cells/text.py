@@ -45,26 +45,32 @@ class Context:
 
 
 def strings(values: Iterable[str | None]) -> pa.Array:
+    """An Arrow array of text."""
     return pa.array(list(values), pa.string())
 
 
 def mask(flags: pa.Array) -> Mask:
+    """Arrow's flags as NumPy's, with null as false."""
     return np.asarray(pc.fill_null(flags, False), dtype=bool)
 
 
 def matches(text: pa.Array, pattern: str) -> Mask:
+    """Which cells hold the pattern."""
     return mask(pc.match_substring_regex(text, pattern))
 
 
 def replaced(text: pa.Array, pattern: str, replacement: str) -> pa.Array:
+    """The cells with each match of the pattern replaced."""
     return pc.replace_substring_regex(text, pattern, replacement)
 
 
 def trimmed(text: pa.Array) -> pa.Array:
+    """The cells without spaces or invisible marks at their ends."""
     return pc.utf8_trim(text, BLANKS)
 
 
 def blanked(text: pa.Array, where: Mask) -> pa.Array:
+    """The cells, made null in some places."""
     return pc.if_else(pa.array(where), pa.scalar(None, text.type), text)
 
 
@@ -74,6 +80,7 @@ def is_marked(text: pa.Array, marks: Iterable[str]) -> Mask:
 
 
 def missing_marks(settings: Read, usual: Iterable[str] = MISSING_MARKS) -> set[str]:
+    """The usual marks, in lower case, as [read] amends them."""
     declared, denied = ({mark.strip().lower() for mark in marks} for marks in (settings.missing, settings.not_missing))
     return {""} | (set(usual) | declared) - denied
 

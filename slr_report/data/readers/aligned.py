@@ -10,6 +10,7 @@ FIELDS = {
 
 
 def fields(line: str, separator: str) -> list[str]:
+    """One line's values."""
     found = FIELDS[separator].findall(line)
     return [field[1:-1] if len(field) > 1 and field[0] == field[-1] == '"' else field for field in found]
 

@@ -27,6 +27,7 @@ def rough_numbers(text: pa.ChunkedArray) -> Floats:
 
 
 def is_sum(values: Floats, claimed: float) -> bool:
+    """Whether a claimed total is the sum of the values, allowing for rounding."""
     return bool(claimed and abs(np.nansum(values) - claimed) <= SUM_TOLERANCE * abs(claimed))
 
 
@@ -45,6 +46,7 @@ def is_beyond_chance(values: Floats, claimed: float) -> bool:
 
 
 def is_rounded(statistic: Statistic, values: Floats, claimed: float) -> bool:
+    """Whether a claimed figure is a statistic of the values, rounded."""
     values = values[~np.isnan(values)]
     if len(values) < 2 or np.isnan(claimed):
         return False

@@ -39,6 +39,7 @@ class Reading:
     skipped: int
 
     def merit(self) -> tuple[int, bool, float]:
+        """Higher for the reading that is more likely right."""
         width, rows = len(self.header.names), [row for row in self.rows[:50] if filled(row)]
         regular = sum(len(row) - width in (0, 1) for row in rows) / len(rows) if rows and width > 1 else 0
         return self.header.hits, is_wordy(self.header.names) or self.header.index < 0, round(regular, 1)
@@ -64,6 +65,7 @@ def utf8(raw: bytes, request: Request) -> tuple[bytes, str]:
 
 
 def read_delimited(raw: bytes, request: Request) -> Table:
+    """The table in a text file, at whichever separator suits it."""
     has_bom = raw.startswith(codecs.BOM_UTF8)
     raw, encoding = utf8(raw, request)
     raw = raw.removesuffix(b"\x1a")  # The end-of-file mark of DOS programs.
@@ -106,6 +108,8 @@ def _candidates(lines: list[str], request: Request) -> list[str]:
     if lines and (declared := re.fullmatch(r'(?i)"?sep=([\t!#-~])"?\W*', lines[0])):
         return [declared[1]]
     head = "".join(lines)
+    if request.is_list:
+        return [max("\t;,", key=re.split(r"[\r\n]", head.strip())[0].count)]
     return [separator for separator in SEPARATORS if separator in head] or [","]
 
 

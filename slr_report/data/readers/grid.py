@@ -31,6 +31,7 @@ class Grid:
         return len(self.columns[0].text)
 
     def take(self, place: int, rows: Rows) -> TextCells:
+        """One column's cells in some rows."""
         cells = self.columns[place]
         stored = None if cells.stored is None else cells.stored[rows]
         if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
@@ -38,6 +39,7 @@ class Grid:
         return TextCells(cells.text.take(rows), stored)
 
     def read(self, places: list[int], rows: Rows) -> list[list[str]]:
+        """A few rows' trimmed cells, as lists."""
         columns = (trimmed(self.take(place, rows).text).to_pylist() for place in places)
         return [list(row) for row in zip(*columns, strict=True)]
 

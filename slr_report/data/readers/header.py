@@ -22,10 +22,12 @@ class Header:
 
 
 def filled(row: Row) -> list[str]:
+    """A row's cells that are not blank."""
     return [cell.strip() for cell in row if cell.strip()]
 
 
 def is_wordy(row: Row) -> bool:
+    """Whether a row is mostly words, as a header is."""
     cells = filled(row)
     return len(cells) > 1 and sum(not VALUE.fullmatch(cell) for cell in cells) * 2 >= len(cells)
 

@@ -14,7 +14,7 @@ from slr_report.data.names import folded
 from slr_report.data.readers.grid import Grid, Places, Rows
 from slr_report.data.readers.header import VALUE, Header, filled
 from slr_report.data.readers.totals import BARE_SUMMARY, Totals
-from slr_report.data.source import TIDY, Layout, Note, Source
+from slr_report.data.source import TIDY, Layout, Note, NoteKind, Source
 from slr_report.data.table import Request, Table
 from slr_report.errors import DataError, listed, quoted
 
@@ -29,6 +29,7 @@ TYPE_NAMES = re.compile(r"(?i)<\w+>|int(eger)?|float|double|numeric|number|real|
 
 
 def table_from_grid(grid: Grid, header: Header, request: Request, source: Source) -> Table:
+    """The rows that are observations, with a note of each kind that was left out."""
     everything = np.arange(len(grid))
     rows = _without(everything, grid.where(dict.fromkeys(range(len(grid.columns)), ""), everything))
     repeats = grid.where({place: name for place, name in enumerate(header.names) if name}, rows)
@@ -44,7 +45,7 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
     totals = {int(rows[row]): label for row, label in sorted(search.found.items())}
     suspects = {int(rows[row]): label for row, label in sorted(search.suspects.items())}
     rows = _without(rows, np.array(list(totals), dtype=np.intp))
-    counted = (
+    counted: tuple[tuple[NoteKind, int, tuple[str, ...]], ...] = (
         ("repeated_header", len(repeats), ()),
         ("unit_rows", units, ()),
         ("footer", footer, ()),

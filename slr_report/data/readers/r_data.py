@@ -15,6 +15,7 @@ from slr_report.errors import ConfigError, DataError, listed, missing_extra, quo
 
 
 def read_r(raw: bytes, request: Request, source: Source) -> Table:
+    """The data frame in an .rds or .rda file."""
     try:
         import rdata
     except ImportError:

@@ -1,4 +1,4 @@
-"""Formats that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
+"""Digits that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
 
 import contextlib
 import io
@@ -23,6 +23,7 @@ STATISTICS_READERS = {"stata": "read_dta", "spss": "read_sav", "sas": "read_sas7
 
 
 def read_typed(raw: bytes, format: str, request: Request) -> Table:
+    """The table in a format that stores its columns' types."""
     readers: dict[str, Callable[[bytes, Request, Source], Table]] = {"parquet": _parquet, "json": _json, "r": read_r}
     with _as_damage(request, format):
         return readers.get(format, _statistics_package)(raw, request, Source(request.name, format))

@@ -24,6 +24,7 @@ class Sheet:
 
 
 def read_workbook(raw: bytes, request: Request) -> Table:
+    """The table in the sheet that was named, or that holds the columns."""
     try:
         if zipfile.is_zipfile(io.BytesIO(raw)):
             members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
@@ -78,6 +79,8 @@ def _open(workbook: CalamineWorkbook, name: str, request: Request, knows_merges:
 
 def _choose(sheets: dict[str, Sheet], request: Request) -> tuple[str, Sheet]:
     """The one sheet that holds the columns. If none does, the nearest, whose columns the error will list."""
+    if not request.wanted:
+        return next(iter(sheets.items()))
     best = max(sheets, key=lambda name: (sheets[name].header.hits, len(sheets[name].rows)))
     rivals = [name for name, sheet in sheets.items() if sheet.header.hits == sheets[best].header.hits]
     if len(rivals) > 1 and sheets[best].header.hits == len(set(map(folded, request.wanted))):

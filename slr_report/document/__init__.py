@@ -1,0 +1,1 @@
+"""The findings as a reader meets them: words, numbers, figures and scripts."""

@@ -1,0 +1,117 @@
+"""The templates, filled with one analysis: the page of each edition, and its sentences as plain text."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from markupsafe import Markup
+
+from slr_report.analysis.describe import FIRST_ROWS
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.inference import critical_t
+from slr_report.analysis.monitoring import Monitoring
+from slr_report.document.digits import Digits, columns_that_fit
+from slr_report.document.editions import REPORT, Edition
+from slr_report.document.english import name_in_words
+from slr_report.document.environment import plain_text, rendering
+from slr_report.document.figures.chart import Chart
+from slr_report.document.figures.plans import plan_charts
+from slr_report.document.outline import Outline
+from slr_report.document.results import monitoring_of, results_of, versions
+from slr_report.document.scripts.both import write_scripts
+
+
+@dataclass(frozen=True)
+class Page:
+    """One edition as HTML, with its mathematics in the neutral tags of `notation`, and no styles or images yet."""
+
+    markup: str
+    outline: Outline
+
+
+@dataclass(frozen=True)
+class Document:
+    findings: Findings
+    monitoring: Monitoring = field(default_factory=Monitoring)
+    extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, or a time stamp.
+
+    @cached_property
+    def digits(self) -> Digits:
+        return Digits(self.findings)
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        """The results JSON."""
+        stamp = {"generated_at": self.extras["stamp"]} if "stamp" in self.extras else {}
+        return results_of(self.findings) | monitoring_of(self.monitoring) | {"narrative": self.narrative} | stamp
+
+    @cached_property
+    def narrative(self) -> dict[str, Any]:
+        return self.words("narrative.jinja", lambda module: module.narrative)
+
+    @property
+    def headline(self) -> str:
+        return self.words("headline.jinja", lambda module: module.headline())
+
+    @property
+    def slope_label(self) -> str:
+        return self.words("headline.jinja", lambda module: module.slope_label())
+
+    def charts(self, edition: Edition = REPORT) -> dict[str, Chart]:
+        """The edition's figures, not yet drawn."""
+        return plan_charts(self.findings, self.digits, self.monitoring.history, neutral=not edition.shows_commentary)
+
+    def page(self, edition: Edition, template: str, **context: Any) -> Page:
+        """`context` holds the charts, the logo's name and the paper of questions."""
+        found, config, fit = self.findings, self.findings.config, self.findings.fit
+        outline, tails = Outline(edition, config.style), 1 if config.alternative != "two-sided" else 2
+        context |= {
+            "versions": versions(),
+            "first_rows": found.sample.rows[:FIRST_ROWS].tolist(),
+            "total_columns": found.sample.dataset.width,
+            "preview_columns": columns_that_fit([entry for entry in found.dictionary if entry.first]),
+            "test_critical_t": critical_t(1 - 2 * config.alpha / tails, found.model.df),
+            "sums_add_up": self.digits.add_up(fit.ss_total, fit.ss_regression, fit.ss_error),
+            "scripts": write_scripts(found) if "reproduce" in edition.sections else None,
+        }
+        return Page(self._fill(template, outline, context, lambda module: outline.resolve(str(module))), outline)
+
+    def words(self, template: str, take: Callable[[Any], Any]) -> Any:
+        """What `take` picks from a template's macros and values, as plain text."""
+        return self._fill(
+            template, Outline(REPORT, self.findings.config.style), {}, lambda module: _plain(take(module))
+        )
+
+    def _fill(self, template: str, outline: Outline, context: dict[str, Any], take: Callable[[Any], Any]) -> Any:
+        found, monitoring = self.findings, self.monitoring
+        config, dataset = found.config, found.sample.dataset
+        shared = {
+            "found": found,
+            "config": config,
+            "doc": outline,
+            "x": self.digits.x,
+            "y": self.digits.y,
+            "counts": found.sample.counts,
+            "source": dataset.source,
+            "group": {"column": dataset.roles["--by"], "value": dataset.group} if dataset.group is not None else None,
+            "observation": config.study.observation or "observation",
+            "critical_t": critical_t(config.confidence, found.model.df),
+            "change": monitoring.change,
+            "gates": monitoring.gates,
+            "unchecked": monitoring.unchecked,
+            "history": monitoring.history,
+            "student": self.extras.get("student"),
+            "stamp": self.extras.get("stamp"),
+            "label_of": lambda name: dataset.label_of(name) or name_in_words(name)[0],
+        }
+        with rendering(self.digits.filters(), config.style.templates) as jinja:
+            return take(jinja.get_template(template).make_module(shared | context))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return plain_text(value if isinstance(value, Markup) else Markup.escape(value)) or None

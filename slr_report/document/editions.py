@@ -1,0 +1,39 @@
+"""The editions of the one document, and what each shows. Templates ask an edition that, and never for its name."""
+
+from dataclasses import dataclass
+
+from slr_report.errors import ConfigError, quoted, suggestion
+
+LESSON = ("data", "relationship", "model", "assumptions", "outliers", "inference", "interpretation", "prediction")
+
+
+@dataclass(frozen=True)
+class Edition:
+    name: str
+    sections: tuple[str, ...]  # In order.
+    shows_answers: bool = False  # What the data say, as against the output alone.
+    shows_commentary: bool = False  # The further prose, tables and marks on figures that a reader needs.
+    shows_contents: bool = False
+    asks_questions: bool = False  # With the output that they need.
+    shows_marking: bool = False  # Working, marking points, mistakes and accepted ranges.
+    follows_house_style: bool = False  # The sections and notes under [style].
+
+
+REPORT = Edition(
+    "report",
+    ("summary", "changes", *LESSON, "reproduce"),
+    shows_answers=True,
+    shows_commentary=True,
+    shows_contents=True,
+    follows_house_style=True,
+)
+WORKSHEET = Edition("worksheet", (*LESSON, "extra"), asks_questions=True)
+KEY = Edition("key", (*LESSON, "extra", "reproduce"), shows_answers=True, asks_questions=True, shows_marking=True)
+EDITIONS = {edition.name: edition for edition in (REPORT, WORKSHEET, KEY)}
+
+
+def edition_named(name: str) -> Edition:
+    """The edition, or an error that suggests one."""
+    if name not in EDITIONS:
+        raise ConfigError(f"There is no edition {quoted(name)}. {suggestion(name, EDITIONS, 'editions')}")
+    return EDITIONS[name]

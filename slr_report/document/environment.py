@@ -1,0 +1,132 @@
+"""Jinja, sandboxed, with the filters that the templates use."""
+
+import contextlib
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.bccache import Bucket
+from markupsafe import Markup
+
+from slr_report.config.writing import toml_key, toml_string
+from slr_report.document import english, numbers
+from slr_report.document.digits import cell, cells
+from slr_report.document.limits import MOST
+from slr_report.document.sandbox import Sandbox, TemplateLoader
+from slr_report.errors import ConfigError
+
+BUNDLED_TEMPLATES = Path(str(files("slr_report_templates")))
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+REPORT_FILTERS = (
+    "estimate", "working", "statistic", "intercept", "slope", "model_x", "model_y", "squares", "correlation",
+    "fit_on_model_scale", "leverage", "slope_limit", "p_value", "p_is", "std_residual", "cooks",
+)  # fmt: skip
+Filters = dict[str, Callable[..., str]]
+_report_filters: ContextVar[Filters] = ContextVar("report_filters")
+
+
+class CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling takes longer than rendering, but a full disk should not stop a report for want of a cache."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        """Store a template, if that is possible."""
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+@cache
+def environment(overrides: Path | None = None) -> jinja2.Environment:
+    """The one environment for a folder of the user's own templates, or for none."""
+    if overrides and not overrides.is_dir():
+        raise ConfigError(f"style.templates: there is no folder {overrides}. The path is relative to the config.")
+    jinja = Sandbox(
+        loader=TemplateLoader([*filter(None, [overrides]), BUNDLED_TEMPLATES]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_as_text,
+    )
+    with contextlib.suppress(OSError, RuntimeError):
+        jinja.bytecode_cache = CompiledTemplates(pattern="slr-report-%s.cache")
+    jinja.globals |= {"most": MOST, "unworded": _unworded}
+    jinja.filters |= {name: _of_current_report(name) for name in REPORT_FILTERS}
+    jinja.filters |= {
+        "count": numbers.count,
+        "plain": numbers.plain,
+        "percent": numbers.percent,
+        "level": numbers.level,
+        "date": numbers.date,
+        "ratio": lambda value: numbers.significant(value, 2),
+        "rough_percent": numbers.rough_percent,
+        "factor": numbers.factor,
+        "beside": lambda value, limit: numbers.fixed(
+            value, numbers.beside(value, limit, numbers.decimals_for(value, 3))
+        ),
+        "cell": cell,
+        "cells": cells,
+        "breakable": lambda name: Markup("_<wbr>").join(map(_as_text, name.split("_"))),
+        "toml_key": toml_key,
+        "toml_string": toml_string,
+        "mid_sentence": english.mid_sentence,
+        "plural": english.plural,
+        "sentence_case": lambda text: type(text)(english.sentence_case(str(text).strip())),
+        "text": plain_text,
+    }
+    return jinja
+
+
+@contextlib.contextmanager
+def rendering(filters: Filters, overrides: Path | None) -> Iterator[jinja2.Environment]:
+    """The environment with one report's number formats. A mistake in a user's template is explained."""
+    token = _report_filters.set(filters)
+    try:
+        yield environment(overrides)
+    except Exception as error:
+        if overrides and (place := _place_in(overrides, error)):
+            raise ConfigError(f"The template {place} failed: {str(error).rstrip('.')}. See docs/style.md.") from None
+        raise
+    finally:
+        _report_filters.reset(token)
+
+
+def _place_in(folder: Path, error: Exception) -> str | None:
+    """The last line of the user's own templates that the error passed through."""
+    places = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if template := frame.f_globals.get("__jinja_template__"):
+            places.append((template.filename, template.get_corresponding_lineno(line)))
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        places.append((error.filename, error.lineno))
+    own = [f"{file}, line {line}" for file, line in places if Path(file).resolve().is_relative_to(folder.resolve())]
+    return own[-1] if own else f"folder {folder}" if isinstance(error, jinja2.TemplateError) else None
+
+
+def plain_text(html: str) -> str:
+    """Markup as one line of text."""
+    return " ".join(Markup(html).striptags().replace("\u00a0", " ").split())
+
+
+def _unworded(kind: str) -> NoReturn:
+    """Ends each list of sentences, so that a kind which has none cannot pass in silence."""
+    raise jinja2.TemplateRuntimeError(f"there are no words for {kind}")
+
+
+def _of_current_report(name: str) -> Callable[..., str]:
+    # Taking the context keeps Jinja from folding a constant into the compiled template, which reports share.
+    return jinja2.pass_context(lambda _, value: _report_filters.get()[name](value))
+
+
+def _as_text(value: Any) -> Any:
+    """A macro's output is trimmed. Users' text loses control characters, and is isolated if it runs right to left."""
+    if isinstance(value, Markup):
+        return value.strip(" \n")
+    if type(value) is not str or (value.isascii() and value.isprintable()):
+        return value
+    value = UNPRINTABLE.sub(" ", value)
+    return Markup("<bdi>{}</bdi>").format(value) if RIGHT_TO_LEFT.search(value) else value

@@ -1,0 +1,89 @@
+"""A matplotlib figure that can show one chart after another."""
+
+import textwrap
+
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from slr_report.document.figures.chart import Axis, Chart, Marks
+from slr_report.document.figures.marks import GREY, draw_layer
+from slr_report.document.figures.placement import place_labels
+from slr_report.document.figures.ticks import LETTER_WIDTH, shortened, ticks_for
+
+LINE = 10.5  # The height of a line of text, in points.
+DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
+
+
+class Canvas:
+    """Making axes and ticks takes as long as drawing them, so they are kept."""
+
+    def __init__(self, compact: bool) -> None:
+        self.compact = compact  # A compact figure draws properly only under the report's own matplotlib settings.
+        self.figure = Figure()
+        self.axes = self.figure.add_axes((0, 0, 1, 1))
+
+    def show(self, chart: Chart, accent: str) -> Figure:
+        """Replace what the figure shows."""
+        axes = self.axes
+        for artist in (*axes.lines, *axes.patches, *axes.texts, *axes.images, *filter(None, [axes.get_legend()])):
+            artist.remove()
+        has_legend = any(isinstance(layer, Marks) and layer.legend for layer in chart.layers)
+        across, up = self._frame(chart, top=27 if chart.top else 17 if has_legend else 5)
+        handles = [draw_layer(axes, chart, layer, accent, self.compact) for layer in chart.layers]
+        for x, y, text in place_labels(chart, across, up):
+            axes.text(x, y, text, transform=axes.transAxes, ha="center", va="center_baseline", fontsize=8)
+        axes.spines["top"].set_visible(chart.top is not None)
+        if chart.top:
+            self._second_scale(chart.top, across, up)
+        if has_legend:
+            axes.legend(handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=4)
+        return self.figure
+
+    def _frame(self, chart: Chart, top: float) -> tuple[float, float]:
+        """Returns the size of the axes. Margins come from counting letters, many times quicker than measuring them."""
+        axes, (width, height) = self.axes, (72 * side for side in chart.size)
+        y_title = textwrap.wrap(
+            shortened(chart.y.label, 200), round(height / LETTER_WIDTH) - 1, max_lines=2, placeholder="…"
+        )
+        y_ticks = ticks_for(chart.y, height - top - 28, horizontal=False)
+        left = min(
+            10 + LINE * len(y_title) + LETTER_WIDTH * max((len(text) for _, text in y_ticks), default=0), width / 2
+        )
+        across = width - left - 9
+        x_ticks = ticks_for(chart.x, across, horizontal=True)
+        longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
+        turned = chart.x.scale == "names" and longest + 4 > across / len(x_ticks)
+        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 + DESCENT if chart.x.label else 4)
+        up = height - top - bottom
+
+        self.figure.set_size_inches(chart.size)
+        axes.set_position((left / width, bottom / height, across / width, up / height))
+        axes.set_xlim(chart.x.limits)
+        axes.set_ylim(chart.y.limits)
+        x_names = [shortened(text, 14) if turned else text for _, text in x_ticks]
+        axes.set_xticks([place for place, _ in x_ticks], x_names, rotation=90 * turned)
+        axes.set_yticks([place for place, _ in y_ticks], [text for _, text in y_ticks])
+        axes.set_xlabel(shortened(chart.x.label, round(across / LETTER_WIDTH) + 4))
+        axes.set_ylabel("\n".join(y_title))
+        axes.xaxis.set_label_coords(0.5, (LINE + DESCENT - bottom) / up)
+        overhangs = max(map(len, y_title), default=0) * LETTER_WIDTH > up
+        axes.yaxis.set_label_coords(
+            (LINE * len(y_title) + 1 - left) / across, (height / 2 - bottom) / up if overhangs else 0.5
+        )
+        return across, up
+
+    def _second_scale(self, top: Axis, across: float, up: float) -> None:
+        axes, (start, end) = self.axes, top.limits
+        ticks = {(place - start) / (end - start): text for place, text in ticks_for(top, across, horizontal=True)}
+        ticks = {
+            place: text for place, text in ticks.items() if len(text) * LETTER_WIDTH / 2 < (1 - place) * across + 9
+        }
+        marks = Line2D(
+            list(ticks), [1] * len(ticks), linestyle="", marker=2, markersize=2.5, markeredgewidth=0.6, color=GREY
+        )
+        axes.add_artist(marks).set(transform=axes.transAxes, clip_on=False)
+        for place, text in ticks.items():
+            axes.text(place, 1 + 5 / up, text, transform=axes.transAxes, ha="center", fontsize=8.5, color="#47505b")
+        axes.text(
+            0.5, 1 + 17 / up, shortened(top.label, round(across / LETTER_WIDTH)), transform=axes.transAxes, ha="center"
+        )

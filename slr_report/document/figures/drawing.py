@@ -1,0 +1,105 @@
+"""Charts as matplotlib figures and image files, in the report's own style."""
+
+import contextlib
+import io
+import re
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from slr_report.document.figures.canvas import Canvas
+from slr_report.document.figures.chart import WIDE, Axis, Chart, Marks
+from slr_report.document.figures.fonts import FAMILY, families_for
+
+_settings_in_use = threading.Lock()  # matplotlib's are global.
+
+
+def figures(charts: Mapping[str, Chart], accent: str) -> dict[str, Figure]:
+    """Each chart as a figure of its own, for the caller to keep."""
+    drawn = {}
+    with _theme():
+        for name, chart in charts.items():
+            _choose_fonts(chart)
+            drawn[name] = Canvas(compact=False).show(chart, accent)
+    return drawn
+
+
+def images(
+    charts: Mapping[str, Chart], accent: str, formats: Sequence[str]
+) -> tuple[dict[str, dict[str, bytes]], set[str]]:
+    """For each format, the charts as files by name; and the characters that no font has.
+
+    The formats are "png", "svg", and "print", an SVG for WeasyPrint.
+    """
+    drawn: dict[str, dict[str, bytes]] = {format: {} for format in formats}
+    missing: set[str] = set()
+    with _theme():
+        for name, chart in charts.items():
+            families, lacking = _choose_fonts(chart)
+            missing |= lacking
+            figure = _canvas(families).show(chart, accent)
+            for format in formats:
+                if format == "png":
+                    drawn[format][f"{name}.png"] = _saved(figure, format, dpi=300, metadata={"Software": None})
+                else:
+                    # WeasyPrint sets text far faster than outlines, but letter by letter, which would break Arabic.
+                    as_text = format == "print" and families == (FAMILY,) and not lacking
+                    drawn[format][f"{name}.svg"] = _svg(figure, as_text, exact=chart.is_dense)
+    return drawn, missing
+
+
+def warm_up() -> None:
+    """Draw a blank chart, which loads the fonts."""
+    axis = Axis("Warm", (0, 9))
+    images({"blank": Chart(WIDE, axis, axis, (Marks("fit", np.zeros(2), np.ones(2), "Line"),))}, "#000000", ["svg"])
+
+
+@cache
+def _canvas(families: tuple[str, ...]) -> Canvas:
+    """One for each set of fonts, which its text takes from the settings when it is made."""
+    return Canvas(compact=True)
+
+
+@cache
+def _style() -> dict[str, Any]:
+    sheet = str(files("slr_report_styles") / "figures.mplstyle")
+    # Starting from the defaults keeps a user's matplotlibrc out of the report.
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if not key.startswith("backend")}
+    own = matplotlib.rc_params_from_file(sheet, use_default_template=False)
+    return {str(key): value for key, value in (*defaults.items(), *own.items())}
+
+
+@contextlib.contextmanager
+def _theme() -> Iterator[None]:
+    with _settings_in_use, matplotlib.rc_context(_style()), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support|AutoDateLocator")
+        yield
+
+
+def _choose_fonts(chart: Chart) -> tuple[tuple[str, ...], set[str]]:
+    axes = (axis.label + "".join(axis.names) for axis in (chart.x, chart.y, chart.top) if axis)
+    families, lacking = families_for("".join([*axes, *(label.text for label in chart.labels)]))
+    matplotlib.rcParams["font.family"] = families
+    return tuple(families), lacking
+
+
+def _saved(figure: Figure, format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, **options)
+    return buffer.getvalue()
+
+
+def _svg(figure: Figure, as_text: bool, exact: bool) -> bytes:
+    """Without the bytes and nodes that show nothing, as WeasyPrint is slower for each."""
+    matplotlib.rcParams["svg.fonttype"] = "none" if as_text else "path"
+    svg = _saved(figure, "svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = re.sub(rb"(?s)<!--.*?-->|<style.*?</style>", b"", svg[svg.index(b"<svg") :])
+    svg = svg if exact else re.sub(rb"(?<=\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", b"", svg)
+    return b" ".join(svg.split()).replace(b"> <", b"><").replace(b"<svg ", b'<svg stroke-linejoin="round" ', 1)

@@ -1,0 +1,94 @@
+"""What each style of mark looks like."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from slr_report.document.figures.chart import HALF, Chart, Density, Marks
+
+# Okabe and Ito's colours, and never colour alone: lines also differ in dash, and dots in shape.
+INK, GREY, VERMILION = "#1c2126", "#6b7480", "#c75000"
+ACCENT = "accent"
+DOTS = {"rows": 3.9, "small_rows": 2.6}
+LINES: dict[str, dict[str, Any]] = {
+    "fit": {"color": ACCENT, "linewidth": 1.7},
+    "refit": {"color": VERMILION, "linewidth": 1.4, "dashes": (4, 2)},
+    "smooth": {"color": VERMILION, "linewidth": 1.4, "dashes": (4, 2)},
+    "mean": {"color": INK, "linewidth": 0.7},
+    "box": {"color": INK, "linewidth": 0.6},
+    "cutoff": {"color": VERMILION, "linewidth": 0.9, "dashes": (1.5, 2)},
+    "distance": {"color": "#e69f00", "linewidth": 0.6},
+    "trace": {"color": "#a9b1ba", "linewidth": 0.6},
+    "stems": {"color": GREY, "linewidth": 0.9},
+    "flagged": {"linestyle": "", "marker": "D", "markersize": 4, "color": VERMILION, "markeredgewidth": 0},
+    "estimates": {"linestyle": "", "marker": "o", "markersize": 4.5, "color": ACCENT, "markeredgewidth": 0},
+    "cases": {
+        "linestyle": "",
+        "marker": "s",
+        "markersize": 5,
+        "color": VERMILION,
+        "markeredgecolor": "white",
+        "markeredgewidth": 0.7,
+    },
+}
+FILLS: dict[str, dict[str, Any]] = {
+    "prediction_band": {"facecolor": ACCENT, "alpha": 0.12, "linewidth": 0},
+    "mean_band": {"facecolor": ACCENT, "alpha": 0.3, "linewidth": 0},
+    "bars": {"facecolor": "#aab4bf", "edgecolor": "white", "linewidth": 0.6},
+}
+
+
+def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str, compact: bool) -> Any:
+    """Returns the artist if it belongs in the legend."""
+    if isinstance(layer, Density):
+        # On a log scale from a visible floor, so that a cell with one row still shows.
+        shade = np.where(
+            layer.counts, 0.22 + 0.7 * np.log(np.maximum(layer.counts, 1)) / np.log(layer.counts.max() + 1), 0
+        )
+        pixels = np.dstack([np.broadcast_to(to_rgb("#4d5763"), (*shade.shape, 3)), shade])
+        axes.imshow(
+            pixels,
+            extent=(*chart.x.limits, *chart.y.limits),
+            origin="lower",
+            aspect="auto",
+            interpolation="none",
+            zorder=1.5,
+        )
+        return None
+    if layer.style in DOTS:
+        _dots(axes, chart, layer, compact)
+        return None
+    style: dict[str, Any] = {
+        key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()
+    }
+    artist: Line2D | PathPatch
+    if layer.style in LINES:
+        artist = Line2D(layer.x, layer.y, label=layer.legend, **style)
+    else:
+        drawn = ~np.isnan(layer.x)
+        codes = np.where(np.r_[True, ~drawn[:-1]], Path.MOVETO, Path.LINETO)
+        artist = PathPatch(Path(np.column_stack([layer.x, layer.y])[drawn], codes[drawn]), label=layer.legend, **style)
+    axes.add_artist(artist)
+    return artist if layer.legend else None
+
+
+def _dots(axes: Axes, chart: Chart, layer: Marks, compact: bool) -> None:
+    """Compact dots are tiny round-capped strokes in a few paths, since a marker apiece makes a PDF far slower.
+
+    There are three paths so that dots which overlap are usually darker.
+    """
+    size = DOTS[layer.style] * (1 if len(layer.x) <= 250 else 0.75) * (0.85 if chart.size == HALF else 1)
+    ink: dict[str, Any] = {"color": "#46515e", "alpha": 0.6}
+    if not compact:
+        axes.add_artist(Line2D(layer.x, layer.y, linestyle="", marker="o", markersize=size, markeredgewidth=0, **ink))
+        return
+    nudge = 1e-4 * (chart.x.limits[1] - chart.x.limits[0])
+    for start in range(3):
+        x, y = layer.x[start::3], layer.y[start::3]
+        path = np.add.outer(x, [0, nudge, np.nan]).ravel(), np.repeat(y, 3)
+        axes.add_artist(Line2D(*path, linewidth=size, solid_capstyle="round", **ink))

@@ -1,0 +1,33 @@
+"""Which charts a document has."""
+
+from functools import partial
+
+from slr_report.analysis.baseline import History
+from slr_report.analysis.findings import Findings
+from slr_report.document.digits import Digits
+from slr_report.document.figures.chart import Chart
+from slr_report.document.figures.diagnostics import Diagnostics
+from slr_report.document.figures.history import FEWEST_RUNS, history_chart
+from slr_report.document.figures.scatter import Scatter
+
+
+def plan_charts(found: Findings, digits: Digits, history: History | None, neutral: bool) -> dict[str, Chart]:
+    """`neutral` charts are a worksheet's: the evidence, without the findings."""
+    scatter, diagnostics = Scatter(found, digits), Diagnostics(found, digits, neutral)
+    plans = {
+        "finding": None if neutral else scatter.finding,
+        "scatter": scatter.relationship,
+        "sums": None if neutral else scatter.sums,
+        "residuals": diagnostics.residuals,
+        "scale_location": diagnostics.scale_location,
+        "qq": diagnostics.quantiles,
+        "histogram": diagnostics.histogram,
+        "leverage": diagnostics.leverage,
+        "cooks": diagnostics.cooks,
+        "order": diagnostics.in_order if found.sequence else None,
+        "refit": scatter.refit if found.refit and not neutral else None,
+        "bands": None if neutral else scatter.bands,
+    }
+    if history and len(history.runs) >= FEWEST_RUNS and not neutral:
+        plans["history"] = partial(history_chart, history, found, digits)
+    return {name: plan() for name, plan in plans.items() if plan}

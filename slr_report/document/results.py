@@ -1,0 +1,158 @@
+"""The results as strict JSON data. results.schema.json describes them."""
+
+import datetime as dt
+import math
+import platform
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from slr_report.analysis.answer import Answer
+from slr_report.analysis.change import Change, sketch
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.influence import Flagged
+from slr_report.analysis.monitoring import Monitoring
+from slr_report.analysis.prediction import Prediction
+from slr_report.data.variable import Variable
+from slr_report.version import SCHEMA_VERSION, VERSION
+
+LIBRARIES = ("statsmodels", "scipy", "numpy", "pandas")
+PREDICTED = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "extrapolation", "residual")
+
+FLAGGED = ["row", "label", "std_residual", "leverage", "cooks_distance"]
+
+
+def versions() -> dict[str, str]:
+    """Of the software that the numbers depend on."""
+    libraries = {name: sys.modules[name].__version__ for name in LIBRARIES}
+    return {"slr-report": VERSION, "Python": platform.python_version(), **libraries}
+
+
+def results_of(found: Findings) -> dict[str, Any]:
+    """The results that depend on this sample alone."""
+    sample, config = found.sample, found.config
+    source, x, y = sample.dataset.source, sample.predictor, sample.response
+    has_level = not (x.levels or x.is_time)
+    return strict(
+        {
+            "schema_version": SCHEMA_VERSION,
+            "model": {
+                "response": y.name,
+                "predictor": x.name,
+                "predictor_type": x.kind,
+                "logged": [role for role, variable in (("response", y), ("predictor", x)) if variable.logged],
+                "levels": x.levels,
+                "derived": _formulas_behind(found),
+                "group": sample.dataset.group,
+                "origin": x.origin,
+            },
+            "rows": asdict(sample.counts),
+            "answer": answer_of(found.answer),
+            "coefficients": [asdict(coefficient) for coefficient in found.coefficients],
+            "fit": asdict(found.fit),
+            "slope_test": {
+                **{key: getattr(config, key) for key in ("null_slope", "alternative", "alpha")},
+                **{key: getattr(found.test, key) for key in ("statistic", "p_value", "rejected")},
+                "standing": found.answer.standing,
+            },
+            "tests": asdict(found.tests),
+            "assumptions": {name: asdict(check) for name, check in found.assumptions.items()},
+            "trust": asdict(found.trust),
+            "robustness": {
+                "outcome": found.robustness.outcome,
+                "fits": [
+                    {"method": trial.method, "outcome": trial.outcome}
+                    | {key: getattr(trial.test, key, None) for key in ("estimate", "conf_low", "conf_high", "p_value")}
+                    for trial in found.robustness.trials
+                ],
+            },
+            "suggested_logs": found.helpful_logs,
+            "outliers": _flagged(found.outliers),
+            "influential": _flagged(found.influential),
+            "predictions": [_prediction(prediction, x) for prediction in found.predictions],
+            "data": {
+                "source": source.name,
+                "sheet": source.part,
+                "checksum": source.checksum,
+                "response_mean": found.y.mean,
+                "response_sd": found.y.sd,
+                # Groups have no level, and time's moves on by design.
+                "predictor_mean": found.x.mean if has_level else None,
+                "predictor_sd": found.x.sd if has_level else None,
+                "decisions": [asdict(note) for note in sample.notes],
+                "row_sketch": sketch(sample),
+            },
+            "settings": config.model_dump(exclude={"sql", "ignore", "teaching"}),  # Teaching holds answers.
+            "versions": versions(),
+        }
+    )
+
+
+def answer_of(answer: Answer) -> dict[str, Any]:
+    """The answer as the results and a batch's index publish it."""
+    figures = {key: getattr(answer.test, key) for key in ("estimate", "conf_low", "conf_high", "p_value")}
+    decision = {"significant": answer.significant, "standing": answer.standing, "allows_for": answer.allows_for}
+    return strict({"method": answer.method, **figures, **decision})
+
+
+def monitoring_of(monitoring: Monitoring) -> dict[str, Any]:
+    """The results that come from gates and from earlier runs."""
+    change, history = monitoring.change, monitoring.history
+    gates = {
+        "passed": monitoring.passed,
+        "checks": [asdict(gate) for gate in monitoring.gates],
+        "unchecked": [asdict(gate) for gate in monitoring.unchecked],
+    }
+    if history and monitoring.passed:
+        history = replace(history, baseline=None)  # These very results are the baseline.
+    return strict({"gates": gates, "change": change and _change(change), "history": history and asdict(history)})
+
+
+def _change(change: Change) -> dict[str, Any]:
+    keys = ("status", "p_value", "shared_rows", "sign_flipped", "changed_verdicts", "level_shifts", "accepted")
+    then, drift = change.then, change.drift
+    return {key: getattr(change, key) for key in keys} | {
+        "then": then and {key: getattr(then, key) for key in ("n", "r_squared", "estimates", "verdicts")},
+        "drift": drift and {"since": drift.since.number, "p_value": drift.p_value, "sign_flipped": drift.sign_flipped},
+    }
+
+
+def strict(value: Any) -> Any:
+    """JSON's own types, with null for a number that is not finite."""
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dt.date):
+        return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, Path):
+        return value.name
+    return value.item() if hasattr(value, "item") else value
+
+
+def _formulas_behind(found: Findings) -> dict[str, str]:
+    """The derived columns that the response and the predictor depend on."""
+    needed, formulas = {found.sample.response.name.casefold(), found.sample.predictor.name.casefold()}, {}
+    for name, formula in reversed(found.sample.dataset.recipe.derived):
+        if name.casefold() in needed:
+            formulas[name] = "".join(formula.text.split())
+            needed |= {used.casefold() for used in formula.names}
+    return formulas
+
+
+def _flagged(flagged: Flagged) -> dict[str, Any]:
+    return {"count": flagged.count, "rows": [{key: getattr(row, key) for key in FLAGGED} for row in flagged.rows]}
+
+
+def _prediction(prediction: Prediction, predictor: Variable) -> dict[str, Any]:
+    case = prediction.case
+    x = predictor.levels[int(case.x)] if predictor.levels else predictor.moment(case.x) if predictor.origin else case.x
+    return {
+        "x": x,
+        **{key: getattr(prediction, key) for key in PREDICTED},
+        **{key: getattr(case, key) for key in ("name", "row", "observed", "out_of_scope")},
+        "impossible": prediction.impossible_x or prediction.impossible_fit,
+    }

@@ -1,0 +1,74 @@
+"""One edition of a document, and its files. Each part is made when a writer first asks for it."""
+
+from collections.abc import Callable, Collection
+from functools import cached_property
+
+from slr_report.document.document import Document, Page
+from slr_report.document.editions import Edition
+from slr_report.document.figures.chart import Chart
+from slr_report.document.figures.images import Images, start_drawing
+from slr_report.errors import OutputError, listed
+from slr_report.formats import assets
+from slr_report.formats.table import Format
+from slr_report.processes.helpers import NO_HELPERS, Helpers
+from slr_report.teaching.paper import Paper
+
+
+class Publication:
+    def __init__(self, document: Document, edition: Edition, helpers: Helpers = NO_HELPERS) -> None:
+        self.document, self.edition, self.helpers = document, edition, helpers
+        self.style, self.paper = document.findings.config.style, Paper(document, edition)
+        self.files: dict[str, bytes] = {}  # By format.
+        self.missing_glyphs: set[str] = set()
+        self.failure: OutputError | None = None  # Why a format is missing. The others are still worth writing.
+        self._drawn: Callable[[], Images] | None = None
+
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        return self.document.charts(self.edition)
+
+    @cached_property
+    def page(self) -> Page:
+        return self.fill("page.html.jinja")
+
+    def fill(self, template: str) -> Page:
+        """A template that is made of the document's sections."""
+        logo = next(iter(assets.logo(self.style)), None)
+        return self.document.page(self.edition, template, charts=self.charts, logo=logo, paper=self.paper)
+
+    def images(self, kind: str) -> dict[str, bytes]:
+        """The figures and the logo, by the names that the page gives them."""
+        assert self._drawn
+        images = self._drawn()
+        self.missing_glyphs |= images.missing_glyphs
+        return images.files[kind] | assets.logo(self.style)
+
+    def write(self, formats: Collection[Format], figures_of: "Publication | None" = None) -> None:
+        """Fill `files`. Editions that have the same figures, as a worksheet and its key do, can share them."""
+        if figures_of and figures_of._drawn:
+            self.charts, self._drawn = figures_of.charts, figures_of._drawn
+        elif kinds := list(dict.fromkeys(format.images for format in formats if format.images)):
+            self._drawn = start_drawing(self.charts, self.style.accent, kinds, self.helpers)
+        for format in formats:
+            try:
+                self.files[format.name] = format.writer.write(self)
+            except OutputError as error:
+                self.failure = error
+
+
+def publish(
+    document: Document, edition: Edition, formats: Collection[Format], helpers: Helpers = NO_HELPERS
+) -> Publication:
+    """The edition, written in each format."""
+    publication = Publication(document, edition, helpers)
+    publication.write(formats)
+    return publication
+
+
+def glyph_advice(missing: set[str]) -> str:
+    """What to tell a user whose text no font can show."""
+    characters = listed([f"{letter} (U+{ord(letter):04X})" for letter in sorted(missing)])
+    return (
+        f"No installed font has {characters}, so figures and the PDF show boxes there. Install a font for that script, "
+        "such as Noto (on Debian or Ubuntu: fonts-noto-core and fonts-noto-cjk), and build again."
+    )

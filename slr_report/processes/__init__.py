@@ -1,0 +1,1 @@
+"""Other processes, which share the work and never outlive the command."""

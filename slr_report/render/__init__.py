@@ -1,1 +1,0 @@
-"""From findings to what a reader sees: numbers, words, figures, HTML, PDF and JSON."""

@@ -1,0 +1,107 @@
+import pytest
+
+from slr_report.document import english, numbers
+
+
+def spaced(text):
+    return text.replace(numbers.NO_BREAK, " ")
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.00015, "0.000150"),
+        (-0.5735, "−0.574"),
+        (2.675, "2.68"),
+        (999.6, "1,000"),
+        (1459.63, "1,460"),
+        (123456, "123,500"),
+        (1.5e-9, "1.50 × 10⁻⁹"),
+        (-2.5e21, "−2.500 × 10²¹"),
+        (0, "0"),
+    ],
+)
+def test_significant_digits(value, text):
+    assert spaced(numbers.significant(value)) == text
+
+
+def test_halves_round_away_from_zero_and_zero_has_no_sign():
+    assert [numbers.fixed(value, 0) for value in (0.5, 2.5, -2.5, -0.2)] == ["1", "3", "−3", "0"]
+
+
+@pytest.mark.parametrize(
+    ("value", "alpha", "text"),
+    [
+        (0.0321, 0.05, "0.032"),
+        (0.04996, 0.05, "0.04996"),
+        (0.05004, 0.05, "0.05004"),
+        (0, 0.05, "< 0.0001"),
+        (3e-5, 1e-6, "0.000030"),
+        (1, 0.05, "> 0.99"),
+    ],
+)
+def test_a_rounded_p_stays_on_its_side_of_alpha(value, alpha, text):
+    assert spaced(numbers.p_value(value, alpha)) == text
+
+
+def test_a_share_is_never_rounded_to_all_or_nothing():
+    assert [numbers.percent(share) for share in (0.4783, 0.99996, 0.0001)] == ["47.8%", "99.996%", "less than 0.1%"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "number", "text"),
+    [
+        ("minutes", "1", "1 minute"),
+        ("minute", "2", "2 minutes"),
+        ("inches", "1", "1 inch"),
+        ("cubic feet", "1", "1 cubic foot"),
+        ("points per game", "1", "1 point per game"),
+        ("ms", "1", "1 ms"),
+        ("degrees Celsius", "1", "1 degree Celsius"),
+        ("millions of dollars", "1.87", "$1.87 million"),
+        ("million USD", "−3", "−$3 million"),
+        ("$M", "2", "$2 million"),
+        ("US dollars", "5", "$5"),
+        ("€ per hour", "9", "€9 per hour"),
+        ("percent", "42", "42%"),
+        ("thousands of people", "1", "1 thousand people"),
+    ],
+)
+def test_units(unit, number, text):
+    assert spaced(english.Unit.parse(unit).attach(number)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "unit"),
+    [
+        ("ad_spend", "ad spend", None),
+        ("AdSpend", "ad spend", None),
+        ("Sepal.Length", "sepal length", None),
+        ("MRI_Count", "MRI count", None),
+        ("Weight (kg)", "weight", "kg"),
+        ("body_mass_g", "body mass", "g"),
+        ("Berri 1", "Berri 1", None),
+        ("pH", "pH", None),
+        ("price_per_kg", "price per kg", None),
+        ("Score (final)", "Score (final)", None),
+    ],
+)
+def test_names_become_words(name, label, unit):
+    assert english.name_in_words(name) == (label, unit)
+
+
+def test_plurals():
+    nouns = ["possum", "county", "day", "person", "match", "bag of flour", "fish", "knife", "thesis", "specimen", "SKU"]
+    assert list(map(english.plural, nouns)) == [
+        "possums",
+        "counties",
+        "days",
+        "people",
+        "matches",
+        "bags of flour",
+        "fish",
+        "knives",
+        "theses",
+        "specimens",
+        "SKUs",
+    ]
