@@ -34,7 +34,7 @@ def test_with_several_groups_it_is_the_test_alone():
 
 
 def test_the_report_the_console_the_index_and_what_changed_agree(cli):
-    """R's sandwich package gives an HC3 interval of 0.354 to 0.616 for Engel's data."""
+    """In R, the HC3 interval is 0.354 to 0.616 for Engel's data."""
     for _ in range(2):
         cli("batch", example("engel", "toml"), "--out-dir", "out", "--compare-to", "out", "--force")
     answer, (row,) = json.loads(Path("out/engel.json").read_text())["answer"], pd.read_csv("out/index.csv").itertuples()

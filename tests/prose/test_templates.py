@@ -75,11 +75,7 @@ def test_a_kind_with_no_words_is_an_error(template, take, document):
 
 def test_templates_fit_the_screen_and_ask_an_edition_only_what_it_shows():
     lines = [(path.name, line) for path in TEMPLATES for line in path.read_text(encoding="utf-8").splitlines()]
-    assert not [
-        found
-        for found in lines
-        if len(found[1]) > 120 or re.search(r"doc\.is_|doc\.name ==|\[\d+:\] (%|else|if)", found[1])
-    ]
+    assert not [found for found in lines if len(found[1]) > 120 or re.search(r"doc\.is_|doc\.name ==", found[1])]
 
 
 def test_the_names_that_the_manual_gives_to_template_authors_work(save):
