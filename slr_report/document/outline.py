@@ -11,7 +11,7 @@ from slr_report.document.editions import KEY, REPORT, Edition
 # Users' text reaches the page escaped, so it cannot spell one of these tags.
 REFERENCE = re.compile(r"<(ref|see) ([\w -]*)>")
 # A space at the end of a paragraph that just fills its line makes WeasyPrint break it after the first word.
-LAYOUT_SPACE = re.compile(r"(<pre.*?</pre>)|[ \n]+(</(?:p|figcaption|td)>)|\n[ \n]+", re.DOTALL)
+LAYOUT_SPACE = re.compile(r"(<pre.*?</pre>)|[ \n]+(</(?:p|figcaption|td|li)>)|\n[ \n]+", re.DOTALL)
 
 
 @dataclass(frozen=True)
