@@ -41,13 +41,14 @@ def find(sample: Sample, config: Config) -> "Findings":
     without = refit(model, influential, outliers, wording, config)
     robustness = try_other_fits(model, test, influential.count, without, config)
     shared_trend = confounding.shared_trend(sample, model)
+    answer = choose_answer(model, config, judgement.checks["equal_variance"], wording)
     cases = sample.cases or prediction.default_cases(sample, x)
     return Findings(
         config=config.without_source(),
         sample=sample,
         model=model,
         wording=wording,
-        answer=choose_answer(model, config, judgement.checks["equal_variance"].verdict == "not_met", wording),
+        answer=answer,
         x=x,
         y=describe.summarise(sample.y),
         groups=describe.summarise_groups(sample),
@@ -67,7 +68,7 @@ def find(sample: Sample, config: Config) -> "Findings":
         influential=influential,
         refit=without,
         robustness=robustness,
-        trust=rate_trust(sample, judgement.checks, robustness, bool(shared_trend)),
+        trust=rate_trust(sample, judgement.checks, answer, robustness, bool(shared_trend)),
         predictions=prediction.predict(sample, model, cases, config.confidence),
     )
 
@@ -170,6 +171,15 @@ class Findings:
         return np.nan if slope is None else interpretation.in_context(slope, self.wording.step, self.sample.response)
 
     # The textbook's tests.
+
+    @property
+    def interval_critical_t(self) -> float:
+        return inference.critical_t(self.config.confidence, self.model.df)
+
+    @property
+    def test_critical_t(self) -> float:
+        tails = 2 if self.config.alternative == "two-sided" else 1
+        return inference.critical_t(1 - 2 * self.config.alpha / tails, self.model.df)
 
     @property
     def better_than_mean(self) -> bool:

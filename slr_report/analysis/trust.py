@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from slr_report.analysis.answer import Answer
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
 from slr_report.analysis.robustness import Robustness
 from slr_report.data.sample import Sample
@@ -38,9 +39,11 @@ class Trust:
     predictions: Rating
 
 
-def rate_trust(sample: Sample, checks: Mapping[str, Check], robustness: Robustness, shared_trend: bool) -> Trust:
+def rate_trust(
+    sample: Sample, checks: Mapping[str, Check], answer: Answer, robustness: Robustness, shared_trend: bool
+) -> Trust:
     """Each of the three ratings, with its reasons."""
-    signs = _Signs(sample, checks, robustness, shared_trend)
+    signs = _Signs(sample, checks, answer, robustness, shared_trend)
     return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
@@ -53,7 +56,9 @@ def _rating(concerns: Concerns) -> Rating:
 
 
 class _Signs:
-    def __init__(self, sample: Sample, checks: Mapping[str, Check], robustness: Robustness, shared_trend: bool) -> None:
+    def __init__(
+        self, sample: Sample, checks: Mapping[str, Check], answer: Answer, robustness: Robustness, shared_trend: bool
+    ) -> None:
         self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
         self.order, self.sampling = checks["independence"], checks["random_sample"]
         self.robustness, self.shared_trend = robustness, shared_trend
@@ -67,10 +72,10 @@ class _Signs:
         self.serial = self.order.in_question and self.order.reason in ("runs", "alternates")
         self.few_rows = any(check.reason == "too_few_rows" for check in (self.linearity, self.spread, self.shape))
         self.one_row = self.linearity.reason == "one_far_row" or robustness.outcome == "undefined"
-        without, robust = robustness.trial("without_influential"), robustness.trial("robust")
+        without = robustness.trial("without_influential")
         self.influence = None if without is None or self.one_row else without.outcome
         self.fragile = self.influence in CHANGES_DECISION
-        self.disputed = self.spread.in_question and robust is not None and robust.outcome in CHANGES_DECISION
+        self.disputed = answer.disputed
 
     def of_the_line(self) -> Concerns:
         flat_or_humped = self.shape.in_question and self.shape.reason == "light_tails"

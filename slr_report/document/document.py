@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from slr_report.analysis.describe import FIRST_ROWS
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.inference import critical_t
 from slr_report.analysis.monitoring import Monitoring
 from slr_report.document.digits import Digits, columns_that_fit
 from slr_report.document.editions import REPORT, Edition
@@ -64,14 +63,13 @@ class Document:
 
     def page(self, edition: Edition, template: str, **context: Any) -> Page:
         """`context` holds the charts, the logo's name and the paper of questions."""
-        found, config, fit = self.findings, self.findings.config, self.findings.fit
-        outline, tails = Outline(edition, config.style), 1 if config.alternative != "two-sided" else 2
+        found, fit = self.findings, self.findings.fit
+        outline = Outline(edition, found.config.style)
         context |= {
             "versions": versions(),
             "first_rows": found.sample.rows[:FIRST_ROWS].tolist(),
             "total_columns": found.sample.dataset.width,
             "preview_columns": columns_that_fit([entry for entry in found.dictionary if entry.first]),
-            "test_critical_t": critical_t(1 - 2 * config.alpha / tails, found.model.df),
             "sums_add_up": self.digits.add_up(fit.ss_total, fit.ss_regression, fit.ss_error),
             "scripts": write_scripts(found) if "reproduce" in edition.sections else None,
         }
@@ -96,7 +94,7 @@ class Document:
             "source": dataset.source,
             "group": {"column": dataset.roles["--by"], "value": dataset.group} if dataset.group is not None else None,
             "observation": config.study.observation or "observation",
-            "critical_t": critical_t(config.confidence, found.model.df),
+            "critical_t": found.interval_critical_t,
             "change": monitoring.change,
             "gates": monitoring.gates,
             "unchecked": monitoring.unchecked,

@@ -8,14 +8,12 @@ from pluralizer import Pluralizer
 from slr_report.document.numbers import MINUS, NO_BREAK
 
 NOUNS = Pluralizer()
-# Words that a data set may well use, and that the library's rules get wrong.
-for _one, _many in {
-    "specimen": "specimens",
-    "regimen": "regimens",
-    "virus": "viruses",
-    "lens": "lenses",
-    "larva": "larvae",
-}.items():
+# Words that a data set may well use, and that the library's rules get wrong. No man is in an abdomen or a caiman.
+NOT_A_MAN = r"(?i)((?:(?<!wo)(?<!sea)(?<!camera)(?<=[aiou])|\b(?:cul|se|dol|hy|ger|nor|talis))m[ae]n)"
+NOUNS.add_plural_rule(re.compile(rf"{NOT_A_MAN}$"), "$1s")
+NOUNS.add_singular_rule(re.compile(rf"{NOT_A_MAN}s?$"), "$1")
+NOUNS.add_plural_rule(re.compile(r"(?i)\b(g[ou]lf)$"), "$1s")
+for _one, _many in {"virus": "viruses", "lens": "lenses", "larva": "larvae"}.items():
     NOUNS.add_irregular_rule(_one, _many)
 NOUNS.add_singular_rule(re.compile(r"(?i)^(bias|gas|species|.*is)$"), "$1")
 COUNTED_UNITS = (
@@ -49,7 +47,7 @@ def _head_noun(phrase: str) -> tuple[str, str, str]:
 def plural(phrase: str) -> str:
     """Of a noun or a phrase, such as "degree of freedom". Words in other scripts are left alone."""
     before, word, after = _head_noun(phrase)
-    if word.isupper() and word.isascii() and word.isalpha():
+    if re.fullmatch(r"[A-Za-z]*[A-Z]", word):
         return f"{before}{word}s{after}"  # An abbreviation.
     return before + (NOUNS.plural(word) if re.search(r"[A-Za-z]$", word) else word) + after
 

@@ -97,14 +97,23 @@ def rendering(filters: Filters, overrides: Path | None) -> Iterator[jinja2.Envir
 
 def _place_in(folder: Path, error: Exception) -> str | None:
     """The last line of the user's own templates that the error passed through."""
-    places = []
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if template := frame.f_globals.get("__jinja_template__"):
-            places.append((template.filename, template.get_corresponding_lineno(line)))
-    if isinstance(error, jinja2.TemplateSyntaxError):
-        places.append((error.filename, error.lineno))
-    own = [f"{file}, line {line}" for file, line in places if Path(file).resolve().is_relative_to(folder.resolve())]
+    own = [
+        f"{frame.filename}, line {frame.lineno}"
+        for frame in _template_frames(error)
+        if Path(frame.filename).resolve().is_relative_to(folder.resolve())
+    ]
     return own[-1] if own else f"folder {folder}" if isinstance(error, jinja2.TemplateError) else None
+
+
+def _template_frames(error: Exception) -> list[traceback.FrameSummary]:
+    """A traceback gets the templates' own line numbers only as it leaves `render`, which a call to a macro skips."""
+
+    def raise_again() -> NoReturn:
+        raise error
+
+    with contextlib.suppress(type(error)):
+        jinja2.Template("{{ raise_again() }}").render(raise_again=raise_again)
+    return [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".jinja")]
 
 
 def plain_text(html: str) -> str:

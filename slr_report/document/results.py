@@ -92,7 +92,7 @@ def results_of(found: Findings) -> dict[str, Any]:
 def answer_of(answer: Answer) -> dict[str, Any]:
     """The answer as the results and a batch's index publish it."""
     figures = {key: getattr(answer.test, key) for key in ("estimate", "conf_low", "conf_high", "p_value")}
-    decision = {"significant": answer.significant, "standing": answer.standing, "allows_for": answer.allows_for}
+    decision = {key: getattr(answer, key) for key in ("significant", "disputed", "standing", "allows_for")}
     return strict({"method": answer.method, **figures, **decision})
 
 

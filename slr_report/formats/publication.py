@@ -21,7 +21,7 @@ class Publication:
         self.files: dict[str, bytes] = {}  # By format.
         self.missing_glyphs: set[str] = set()
         self.failure: OutputError | None = None  # Why a format is missing. The others are still worth writing.
-        self._drawn: Callable[[], Images] | None = None
+        self._drawing: dict[str, Callable[[], Images]] = {}  # By kind.
 
     @cached_property
     def charts(self) -> dict[str, Chart]:
@@ -38,22 +38,26 @@ class Publication:
 
     def images(self, kind: str) -> dict[str, bytes]:
         """The figures and the logo, by the names that the page gives them."""
-        assert self._drawn
-        images = self._drawn()
+        self._start_drawing([kind])
+        images = self._drawing[kind]()
         self.missing_glyphs |= images.missing_glyphs
         return images.files[kind] | assets.logo(self.style)
 
     def write(self, formats: Collection[Format], figures_of: "Publication | None" = None) -> None:
         """Fill `files`. Editions that have the same figures, as a worksheet and its key do, can share them."""
-        if figures_of and figures_of._drawn:
-            self.charts, self._drawn = figures_of.charts, figures_of._drawn
-        elif kinds := list(dict.fromkeys(format.images for format in formats if format.images)):
-            self._drawn = start_drawing(self.charts, self.style.accent, kinds, self.helpers)
+        if figures_of and figures_of._drawing:
+            self.charts, self._drawing = figures_of.charts, figures_of._drawing
+        self._start_drawing([format.images for format in formats if format.images])
         for format in formats:
             try:
                 self.files[format.name] = format.writer.write(self)
             except OutputError as error:
                 self.failure = error
+
+    def _start_drawing(self, kinds: list[str]) -> None:
+        """Kinds that start together share the work, which helpers do while the page is written."""
+        if new := [kind for kind in dict.fromkeys(kinds) if kind not in self._drawing]:
+            self._drawing |= dict.fromkeys(new, start_drawing(self.charts, self.style.accent, new, self.helpers))
 
 
 def publish(

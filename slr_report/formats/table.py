@@ -14,7 +14,7 @@ from slr_report.errors import ConfigError, one_of
 class Format:
     name: str  # Also its extension.
     module: str  # In this package. It is imported only when it is needed.
-    images: str | None = None  # The kind that it needs drawn: see `drawing.images`.
+    images: str | None = None  # The kind that it uses, so that drawing can start early: see `drawing.images`.
     commands: tuple[str, ...] = ()  # Besides build, which writes them all.
     is_slow: bool = False  # Then its module has `warm_up()`, which a helper runs while the statistics load.
     other_extensions: tuple[str, ...] = ()

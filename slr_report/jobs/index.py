@@ -116,9 +116,7 @@ def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool 
             **{key: outcome.facts.get(key) for key in FIGURES},
             "file": next(iter(outcome.files), None),
             "reason": reason_of(outcome.error) if outcome.error else outcome.facts["failed_gates"],
-            "unchecked_gates": outcome.facts.get("unchecked_gates"),
-            "method": outcome.facts.get("method"),
-            "standing": outcome.facts.get("standing"),
+            **{key: outcome.facts.get(key) for key in ("unchecked_gates", "method", "standing", "disputed")},
         }
         for outcome in outcomes
     ]

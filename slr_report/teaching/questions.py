@@ -20,17 +20,16 @@ class Question:
     lines: int = 3  # To write on.
     needs: tuple[Output, ...] = ()
     numbers: Callable[[Working], list[Accepted]] | None = None
-    in_report: bool = True  # Whether its answer is also part of the report.
 
 
 QUESTIONS = {
     question.id: question
     for question in (
-        Question("variable_types", in_report=False),
-        Question("data_format", points=1, lines=2, in_report=False),
-        Question("roles", points=1, lines=2, in_report=False),
-        Question("scatter", points=3, lines=4, needs=("scatter", "correlations"), in_report=False),
-        Question("sign_of_r", needs=("scatter", "correlations"), in_report=False),
+        Question("variable_types"),
+        Question("data_format", points=1, lines=2),
+        Question("roles", points=1, lines=2),
+        Question("scatter", points=3, lines=4, needs=("scatter", "correlations")),
+        Question("sign_of_r", needs=("scatter", "correlations")),
         Question("assumed_model", points=3, lines=4),
         Question("estimated_model", lines=2),
         Question("slope_from_r", lines=4, needs=("correlations",), numbers=accepted.slope_from_r),
@@ -45,16 +44,16 @@ QUESTIONS = {
         Question("influential", needs=("diagnostics", "unusual_rows")),
         Question("hypotheses"),
         Question("decision", points=3, needs=("anova",), numbers=accepted.test_statistic),
-        Question("conclusion", needs=("anova",), in_report=False),
+        Question("conclusion", needs=("anova",)),
         Question("slope_interval", points=3, numbers=accepted.slope_interval),
         Question("intercept_only", needs=("anova",), numbers=accepted.f_statistic),
         Question("slope", numbers=accepted.effect),
         Question("intercept", numbers=accepted.intercept),
-        Question("extrapolation", numbers=accepted.extrapolation, in_report=False),
-        Question("residual", points=3, lines=4, needs=("anova",), numbers=accepted.residual, in_report=False),
-        Question("out_of_scope", numbers=accepted.out_of_scope, in_report=False),
-        Question("prediction_interval", 4, 6, ("anova",), accepted.prediction_interval, in_report=False),
-        Question("mean_interval", 3, 5, ("anova",), accepted.mean_interval, in_report=False),
+        Question("extrapolation", numbers=accepted.extrapolation),
+        Question("residual", points=3, lines=4, needs=("anova",), numbers=accepted.residual),
+        Question("out_of_scope", numbers=accepted.out_of_scope),
+        Question("prediction_interval", 4, 6, ("anova",), accepted.prediction_interval),
+        Question("mean_interval", 3, 5, ("anova",), accepted.mean_interval),
     )
 }
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.inference import critical_t
 from slr_report.analysis.prediction import Prediction
 from slr_report.document import numbers
 from slr_report.document.digits import Digits
@@ -66,7 +65,7 @@ class Working:
         self.std_error = self.printed("estimate", found.coefficients[1].std_error)
         self.sse, self.sst = self.printed("squares", found.fit.ss_error), self.printed("squares", found.fit.ss_total)
         self.ssr = through(lambda sst, sse: sst - sse, self.sst, self.sse)
-        self.t_star = self.printed("working", critical_t(found.config.confidence, found.model.df))
+        self.t_star = self.printed("working", found.interval_critical_t)
         from_sse = through(lambda sse: math.sqrt(sse / found.fit.df_residual), self.sse)
         self.sigma = either(from_sse, (float(f"{found.fit.sigma:.3g}"),) * 2)
         x, y = found.model_summaries

@@ -6,7 +6,7 @@ from pathlib import Path
 import jsonschema
 import pandas as pd
 import pytest
-from prose.scenarios import DISPUTED, groups
+from prose.scenarios import DISPUTED, NARROWLY_DISPUTED, groups
 from scipy import stats
 from support import ROOT, example, fit, line, visible
 
@@ -54,12 +54,23 @@ def test_results_with_no_answer_are_compared_by_the_interval_that_their_report_l
     assert [run["terms"][0]["conf_low"] for run in runs] == [results["answer"]["conf_low"]]
 
 
-@pytest.mark.parametrize("frame", [DISPUTED, groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])], ids=["slope", "groups"])
+@pytest.mark.parametrize(
+    "frame",
+    [DISPUTED, NARROWLY_DISPUTED, groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])],
+    ids=["slope", "doubtful", "groups"],
+)
 def test_a_disputed_result_is_not_significant(frame, cli):
     analysis = fit(frame, gates={"significant": True})
     results = analysis.to_dict()
     assert (results["slope_test"]["rejected"], results["answer"]["standing"]) == (True, "disputed")
+    assert "disputed" in results["trust"]["test"]["concerns"]
     assert not analysis.passed
     frame.to_csv("a.csv", index=False)
     cli("batch", "a.csv", "-y", "y", "-x", "x", "--out-dir", "out", "--format", "json")
     assert list(pd.read_csv("out/index.csv").significant) == [False]
+
+
+def test_a_test_against_another_slope_can_be_disputed_while_the_slope_is_established():
+    """0.4 lies outside the textbook's interval for Engel's data, 0.457 to 0.513, and inside the robust one."""
+    answer = slr_report.analyze(example("engel", "toml"), null_slope=0.4).to_dict()["answer"]
+    assert (answer["standing"], answer["disputed"], answer["significant"]) == ("established", True, False)

@@ -90,18 +90,20 @@ def test_names_become_words(name, label, unit):
     assert english.name_in_words(name) == (label, unit)
 
 
-def test_plurals():
-    nouns = ["possum", "county", "day", "person", "match", "bag of flour", "fish", "knife", "thesis", "specimen", "SKU"]
-    assert list(map(english.plural, nouns)) == [
-        "possums",
-        "counties",
-        "days",
-        "people",
-        "matches",
-        "bags of flour",
-        "fish",
-        "knives",
-        "theses",
-        "specimens",
-        "SKUs",
-    ]
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "possum/possums", "county/counties", "day/days", "person/people", "match/matches", "bag of flour/bags of flour",
+        "knife/knives", "thesis/theses", "gulf/gulfs", "woman/women", "fisherman/fishermen", "seaman/seamen",
+        "policeman/policemen", "specimen/specimens", "abdomen/abdomens", "culmen/culmens", "lumen/lumens",
+        "human/humans", "caiman/caimans", "German/Germans",
+    ],
+)  # fmt: skip
+def test_plurals_go_both_ways(pair):
+    one, many = pair.split("/")
+    assert (english.plural(one), english.singular(many), english.singular(one)) == (many, one, one)
+    assert not english.is_plural(one)
+
+
+def test_plurals_of_abbreviations_and_of_words_that_have_none():
+    assert list(map(english.plural, ["SKU", "PhD", "fish"])) == ["SKUs", "PhDs", "fish"]

@@ -122,6 +122,9 @@ CASES = {
     ),
     "integer products": text_file(WHOLE.to_csv(index=False), derive={"y": "a * a + y"}),
     "integer powers": text_file(WHOLE.to_csv(index=False), derive={"y": "a ^ 4 / 1e18 + y", "x": "x + 2 ^ -1"}),
+    "a huge predictor": text_file(WHOLE.to_csv(index=False), derive={"x": "a ^ 4"}, null_slope=1e-19),
+    "a tiny predictor": text_file(BASE.to_csv(index=False), derive={"x": "x * 1e-17"}),
+    "a predictor far from zero": text_file(BASE.to_csv(index=False), derive={"x": "1.7e12 + x * 1e8"}),
     "levels T and F": text_file(BASE.assign(x=list("TFF") * 8).to_csv(index=False)),
     "a filter on T": text_file(BASE.assign(k=list("TFT") * 8).to_csv(index=False), filter="k == 'T'"),
     "a missing code": text_file(CODED.to_csv(index=False), read={"missing": [-999]}),
@@ -164,8 +167,10 @@ def test_python(case, save):
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         exec(script(analysis, "python"), scope)
     model, alpha = scope["fit"], 1 - analysis.findings.config.confidence
-    got = [model.nobs, *model.params, *model.get_prediction(scope["new"]).summary_frame(alpha).obs_ci_upper]
-    assert got == pytest.approx(numbers(analysis), rel=1e-8)
+    unit = re.search(r"slope is per (\S+)\.\n", script(analysis, "python"))
+    estimates = model.params / [1, float(unit[1])] if unit else model.params
+    got = [model.nobs, *estimates, *model.get_prediction(scope["new"]).summary_frame(alpha).obs_ci_upper]
+    assert got == pytest.approx(numbers(analysis), rel=1e-8, abs=0)
     assert scope.get("p", analysis.findings.test.p_value) == pytest.approx(analysis.findings.test.p_value)
 
 
@@ -181,4 +186,6 @@ def test_r(case, save, needs):
     result = subprocess.run([rscript, save("script.R", code)], capture_output=True, text=True)
     needs("no package called" not in result.stderr, "R's readxl package")
     assert result.returncode == 0, result.stderr + code
-    assert list(map(float, result.stdout.rpartition("@")[2].split())) == pytest.approx(numbers(analysis), rel=1e-8)
+    assert list(map(float, result.stdout.rpartition("@")[2].split())) == pytest.approx(
+        numbers(analysis), rel=1e-8, abs=0
+    )

@@ -78,6 +78,7 @@ UNUSUAL, TESTED = "summary relationship outliers", "summary inference"
 DAYS = pd.date_range("2024-01-01", periods=60)
 FUNNEL = shaped(lambda x, e: 50 + 2 * x + x * e, 100)
 DISPUTED = shaped(lambda x, e: 0.3 * x + x * x * e / 9, 60, 9)
+NARROWLY_DISPUTED = shaped(lambda x, e: 0.15 * x + (1 + x / 4) * e, 30, 9)  # Its spread is only in doubt.
 GROWTH = shaped(lambda x, e: np.exp(x / 3 + e / 9))
 PARABOLA = shaped(lambda x, e: (x - 4) ** 2 + e)
 
@@ -137,6 +138,7 @@ scenario(
 )
 
 scenario("disputed", "summary relationship outliers inference", lambda: fit(DISPUTED))
+scenario("narrowly-disputed", TESTED, lambda: fit(NARROWLY_DISPUTED))
 scenario("disputed-gate", "top summary", lambda: fit(DISPUTED, null_slope=0.001, gates={"significant": True}))
 scenario("disputed-groups", TESTED, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])))
 scenario("logged-y", "summary interpretation prediction", lambda: fit(GROWTH, variables={"y": LOG}))

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 from support import exact_slope, example
 
+from slr_report.errors import ConfigError
 from slr_report.teaching.roster import read_roster
 
 
@@ -97,6 +98,18 @@ def test_rosters(content, students, save):
     assert [
         (student.id, student.name) for student in read_roster(Path(save("class.csv", content, "utf-8-sig")))
     ] == students
+
+
+def test_a_name_merged_over_two_rows_is_one_student():
+    with pd.ExcelWriter("class.xlsx", engine="openpyxl") as book:
+        pd.DataFrame({"Name": ["Al", None, "Cy"]}).to_excel(book, sheet_name="Class", index=False)
+        book.sheets["Class"].merge_cells("A2:A3")
+    assert [student.id for student in read_roster(Path("class.xlsx"))] == ["Al", "Cy"]
+
+
+def test_a_roster_that_is_not_text_gets_advice_that_applies_to_it(save):
+    with pytest.raises(ConfigError, match=r"Save it as UTF-8 CSV\.$"):
+        read_roster(Path(save("class.txt", "Zoë Bréa\nÅsa\n".encode("mac_roman"))))
 
 
 def test_a_roster_in_a_workbook_is_its_first_sheet():

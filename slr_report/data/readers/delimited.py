@@ -57,7 +57,7 @@ def utf8(raw: bytes, request: Request) -> tuple[bytes, str]:
     elif (match := decoded(raw)) is None:
         raise DataError(
             f"{request.name} is not text in UTF-8, UTF-16 or Windows-1252, nor another format that can be read. "
-            'Save it as UTF-8 CSV, or name its encoding under [read], as in encoding = "shift_jis".'
+            + _encoding_advice(request)
         )
     elif (encoding := match.encoding) != "utf_8":
         raw = str(match).encode()
@@ -74,7 +74,7 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     if any("\0" in line for line in lines):
         raise DataError(
             f"{request.name} holds NUL bytes, so it is not plain text, nor is it another format that can be read. "
-            "Save it as UTF-8 CSV, or name its encoding under [read]."
+            + _encoding_advice(request)
         )
     reading = max((_split(lines, separator, request) for separator in _candidates(lines, request)), key=Reading.merit)
     check_width(len(reading.header.names), request.name)
@@ -246,3 +246,8 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     breaks = cell.count("\n")
     whole = breaks > 0 and cell.count(separator) == breaks * (width - 1) > 0
     return whole and any(VALUE.fullmatch(piece.strip()) for piece in re.split(rf"\n|{re.escape(separator)}", cell))
+
+
+def _encoding_advice(request: Request) -> str:
+    setting = "" if request.is_list else ', or name its encoding under [read], as in encoding = "shift_jis"'
+    return f"Save it as UTF-8 CSV{setting}."

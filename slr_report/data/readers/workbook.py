@@ -32,9 +32,9 @@ def read_workbook(raw: bytes, request: Request) -> Table:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         names = [about.name for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
         candidates = [_named(names, request.sheet)] if request.sheet else names
-        name, sheet = _choose(
-            {name: _open(workbook, name, request, b"opendocument" not in raw[:100]) for name in candidates}, request
-        )
+        # In a list of names, a cell that is merged down still stands for one entry.
+        fills_merges = b"opendocument" not in raw[:100] and not request.is_list
+        name, sheet = _choose({name: _open(workbook, name, request, fills_merges) for name in candidates}, request)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(
             f"{request.name} cannot be opened as a workbook ({error}). "
@@ -62,11 +62,11 @@ def _named(names: list[str], wanted: str) -> str:
     raise ConfigError(f"There is no sheet {quoted(wanted)}. {suggestion(wanted, names, 'sheets')}")
 
 
-def _open(workbook: CalamineWorkbook, name: str, request: Request, knows_merges: bool) -> Sheet:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
+def _open(workbook: CalamineWorkbook, name: str, request: Request, fills_merges: bool) -> Sheet:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=fills_merges)
     check_width(sheet.width, request.name)
     rows: list[list[object]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
-    merged = (sheet.merged_cell_ranges or []) if knows_merges else []
+    merged = (sheet.merged_cell_ranges or []) if fills_merges else []
     for (top, left), (bottom, _) in merged:
         # A value merged down over several rows belongs to each of them.
         for below in rows[top + 1 : bottom + 1]:

@@ -1,5 +1,6 @@
 """The script in Python, on pandas and statsmodels."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from slr_report.data.column import Column, Spelling
@@ -27,6 +28,7 @@ IMPORTS = {
     "smf.": "import statsmodels.formula.api as smf",
     "stats.t.": "from scipy import stats",
 }
+WORST_CONDITION = 1e9  # Well short of where statsmodels, with no error, takes x and the intercept for one column.
 
 
 def python_script(plan: Plan) -> str:
@@ -127,6 +129,14 @@ def _date(name: str, spelling: Spelling, plan: Plan) -> str:
     return f'pd.to_datetime({name}.astype(str).str.strip(), format={string(format)}, errors="coerce")'
 
 
+def _unit_of_x(plan: Plan) -> str | None:
+    """A power of ten by which to divide a predictor that is too large or too small to fit as it is."""
+    x = plan.found.model_summaries[0]
+    size = math.hypot(x.mean, x.sd or 0)
+    exponent = round(math.log10(size))
+    return f"1e{exponent}" if exponent and max(1, size**2) > WORST_CONDITION * (x.sd or 0) else None
+
+
 def _model(plan: Plan) -> Iterator[str]:
     config, predictor, response = plan.found.config, plan.found.sample.predictor, plan.found.sample.response
     x, alpha = plan.x, f"alpha={1 - config.confidence:.10g}"
@@ -142,10 +152,17 @@ def _model(plan: Plan) -> Iterator[str]:
     if plan.levels:
         values = f'data["{x}"].astype(float)' if plan.numbered_levels else f'data["{x}"].astype(object)'
         yield f'data["{x}"] = pd.Categorical({values}, {_list(plan.levels)})'
-    formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {f'np.log({x})' if predictor.logged else x}"
-    yield f'\nfit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
+    term, slope = f"np.log({x})" if predictor.logged else x, "fit.params.iloc[1]"
+    null_slope = number(config.null_slope)
+    if unit := _unit_of_x(plan):
+        yield f"\n# statsmodels loses digits on values of this size, so its slope is per {unit}."
+        term, null_slope = f"I({term} / {unit})", f"{null_slope} * {unit}"
+    formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {term}"
+    yield "\n" * (not unit) + f'fit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
+    if unit:
+        yield f"print({slope} / {unit}, fit.conf_int({alpha}).iloc[1] / {unit})"
     if config.null_slope or config.alternative != "two-sided":
-        yield f"t = (fit.params.iloc[1] - {number(config.null_slope)}) / fit.bse.iloc[1]"
+        yield f"t = ({slope} - {null_slope}) / fit.bse.iloc[1]"
         tails = {"less": "stats.t.cdf(t, fit.df_resid)", "greater": "stats.t.sf(t, fit.df_resid)"}
         yield f"p = {tails.get(config.alternative, '2 * stats.t.sf(abs(t), fit.df_resid)')}\nprint(t, p)"
     yield "influence = fit.get_influence()"
