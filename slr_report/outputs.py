@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from slr_report.errors import ConfigError, OutputError
+from slr_report.stopping import cleaning_up_first
 
 SIGNATURES = (b'name="generator" content="slr-report', b'{\n  "schema_version"', b"name,title,status,")
 PARTIAL_SUFFIX = ".slr-partial"
@@ -38,6 +39,7 @@ def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
             )
 
 
+@cleaning_up_first()
 def write_files(contents: Mapping[Path, bytes], staging: Path | None = None) -> None:
     """Write them all under other names first, so that a full disk leaves the earlier set as it was.
 

@@ -5,7 +5,6 @@ Each command imports what it needs when it runs, so that --help answers at once.
 
 import contextlib
 import os
-import signal
 import sys
 from typing import Any, NoReturn
 
@@ -16,6 +15,7 @@ from slr_report.cli.init import init
 from slr_report.cli.many import assign, batch
 from slr_report.cli.startup import claim_process
 from slr_report.errors import ReportError
+from slr_report.stopping import exit_on_sigterm
 from slr_report.version import VERSION
 
 
@@ -53,7 +53,7 @@ def main() -> None:
 def run() -> NoReturn:
     """`main` as a whole process, with economies that a library could not make."""
     claim_process()
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, so that cleaning up happens.
+    exit_on_sigterm()
     code = 0
     try:
         main(prog_name="slr-report")

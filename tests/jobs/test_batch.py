@@ -225,7 +225,7 @@ def test_two_runs_on_one_folder_take_turns():
 def test_a_killed_run_leaves_whole_files_and_no_workers_and_resumes(how, cli):
     sites(*"abcdefghijkl")
     run = subprocess.Popen([*COMMAND, "batch", *PAIR, "--jobs", "2"], stderr=subprocess.PIPE)
-    while not list(Path().glob("out/*.html")):
+    while not list(Path().glob("out/?.html")):
         assert run.poll() is None
         time.sleep(0.01)
     run.send_signal(getattr(signal, how))

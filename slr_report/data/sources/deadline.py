@@ -7,6 +7,7 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from slr_report.errors import DataError
+from slr_report.stopping import cleaning_up_first
 
 Result = TypeVar("Result")
 SECONDS_TO_CANCEL = 2
@@ -24,6 +25,7 @@ class Deadline:
             raise DataError(message, public=message)
         return left
 
+    @cleaning_up_first()
     def run(self, work: Callable[[], Result]) -> Result:
         """Work in another thread, since a call that is stuck in a driver heeds neither a clock nor a signal."""
         future = _in_background(work)
