@@ -68,7 +68,8 @@ def read_history(path: Path, current: Mapping[str, Any], accept: bool) -> Histor
                 f"{path} holds another model's results: its {key} is {earlier['model'][key]!r}, not "
                 f"{current['model'][key]!r}. Compare with this model's results, or pass --accept to start afresh."
             )
-        return History() if differing else _checked(_history_in(earlier, snapshot_of(current)), snapshot_of(current))
+        now = snapshot_of(current)
+        return History() if differing else _checked(_history_in(earlier, now), now)
     except FileNotFoundError:
         return History()
     except OSError as error:

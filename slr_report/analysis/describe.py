@@ -62,6 +62,11 @@ def summarise_groups(sample: Sample) -> tuple[Summary, ...]:
     return tuple(map(summarise, np.split(sample.y[by_group], np.cumsum(np.bincount(sample.x.astype(int)))[:-1])))
 
 
+def count_lone(groups: tuple[Summary, ...]) -> int:
+    """How many groups have only one row."""
+    return sum(group.n == 1 for group in groups)
+
+
 def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
     """Missing values are counted after the filter; the first rows are the first that are used."""
     dataset, entries = sample.dataset, []

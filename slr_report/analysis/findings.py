@@ -42,6 +42,7 @@ def find(sample: Sample, config: Config) -> "Findings":
     robustness = try_other_fits(model, test, influential.count, without, config)
     shared_trend = confounding.shared_trend(sample, model)
     answer = choose_answer(model, config, judgement.checks["equal_variance"], wording)
+    groups = describe.summarise_groups(sample)
     cases = sample.cases or prediction.default_cases(sample, x)
     return Findings(
         config=config.without_source(),
@@ -51,7 +52,7 @@ def find(sample: Sample, config: Config) -> "Findings":
         answer=answer,
         x=x,
         y=describe.summarise(sample.y),
-        groups=describe.summarise_groups(sample),
+        groups=groups,
         coefficients=inference.coefficient_table(model, predictor, config.confidence),
         fit=inference.summarise_fit(model),
         test=test,
@@ -68,7 +69,7 @@ def find(sample: Sample, config: Config) -> "Findings":
         influential=influential,
         refit=without,
         robustness=robustness,
-        trust=rate_trust(sample, judgement.checks, answer, robustness, bool(shared_trend)),
+        trust=rate_trust(sample, groups, judgement.checks, answer, robustness, bool(shared_trend)),
         predictions=prediction.predict(sample, model, cases, config.confidence),
     )
 
@@ -205,7 +206,7 @@ class Findings:
 
     @property
     def lone_groups(self) -> int:
-        return sum(group.n == 1 for group in self.groups)
+        return describe.count_lone(self.groups)
 
     @property
     def largest_difference(self) -> tuple[int, interpretation.Effect]:

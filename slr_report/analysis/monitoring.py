@@ -1,6 +1,6 @@
 """One run of a job, judged by its gates and set in its history."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from slr_report.analysis.baseline import History, Snapshot
 from slr_report.analysis.change import Change, compare
@@ -39,6 +39,5 @@ def monitor_alone(findings: Findings) -> Monitoring:
 def monitor(findings: Findings, now: Snapshot, history: History, accept: bool) -> Monitoring:
     """`accept` waives the gates that compare, so that this run becomes the baseline if it passes the others."""
     change = compare(findings, now, history, accept)
-    gates, unchecked = check_gates(findings, change)
-    passed = all(gate.passed for gate in gates)
-    return Monitoring(gates, unchecked, change, history.followed_by(now, passed, accept, change.turnover))
+    judged = Monitoring(*check_gates(findings, change), change)
+    return replace(judged, history=history.followed_by(now, judged.passed, accept, change.turnover))

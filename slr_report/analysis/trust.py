@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from slr_report.analysis.answer import Answer
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
+from slr_report.analysis.describe import Summary, count_lone
 from slr_report.analysis.robustness import Robustness
 from slr_report.data.sample import Sample
 
@@ -40,10 +39,15 @@ class Trust:
 
 
 def rate_trust(
-    sample: Sample, checks: Mapping[str, Check], answer: Answer, robustness: Robustness, shared_trend: bool
+    sample: Sample,
+    groups: tuple[Summary, ...],
+    checks: Mapping[str, Check],
+    answer: Answer,
+    robustness: Robustness,
+    shared_trend: bool,
 ) -> Trust:
     """Each of the three ratings, with its reasons."""
-    signs = _Signs(sample, checks, answer, robustness, shared_trend)
+    signs = _Signs(sample, groups, checks, answer, robustness, shared_trend)
     return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
@@ -57,14 +61,20 @@ def _rating(concerns: Concerns) -> Rating:
 
 class _Signs:
     def __init__(
-        self, sample: Sample, checks: Mapping[str, Check], answer: Answer, robustness: Robustness, shared_trend: bool
+        self,
+        sample: Sample,
+        groups: tuple[Summary, ...],
+        checks: Mapping[str, Check],
+        answer: Answer,
+        robustness: Robustness,
+        shared_trend: bool,
     ) -> None:
         self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
         self.order, self.sampling = checks["independence"], checks["random_sample"]
         self.robustness, self.shared_trend = robustness, shared_trend
         self.small, self.binary = sample.counts.used < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
         self.untested_series = sample.predictor.is_year and not sample.order
-        self.lone_groups = bool(sample.predictor.levels) and 1 in np.bincount(sample.x.astype(int))
+        self.lone_groups = bool(count_lone(groups))
         self.curved = self.linearity.verdict == "not_met"
         self.badly_curved = self.curved and (self.linearity.size or 0) >= GROSS_CURVE
         self.unequal, self.misshapen = self.spread.verdict == "not_met", self.shape.verdict == "not_met"

@@ -84,11 +84,10 @@ def build(
         console.say("\n".join([document.headline, *(f"Wrote {path}" for path in written)]))
     if compare_to:
         console.warn_if_not_kept(compare_to, paths, document.monitoring.found_history, accept or config.gates.new_data)
-    unchecked = document.narrative["unchecked_gates"] if document.monitoring.unchecked else []
-    for warning in (*(found.message for found in noticed), *unchecked):
+    for warning in (*(found.message for found in noticed), *document.unchecked_gates):
         console.say(f"Warning: {warning}")
-    if not analysis.passed:
-        console.say("\n".join(f"Gate failed: {reason}" for reason in document.narrative["failed_gates"]))
+    for reason in document.failed_gates:
+        console.say(f"Gate failed: {reason}")
     if document.monitoring.shows_change:
         console.say(console.HOW_TO_ACCEPT)
     if failure or not analysis.passed:

@@ -49,6 +49,16 @@ class Document:
     def narrative(self) -> dict[str, Any]:
         return self.words("narrative.jinja", lambda module: module.narrative)
 
+    # These two fill the narrative only if there is something to say.
+
+    @property
+    def failed_gates(self) -> list[str]:
+        return [] if self.monitoring.passed else self.narrative["failed_gates"]
+
+    @property
+    def unchecked_gates(self) -> list[str]:
+        return self.narrative["unchecked_gates"] if self.monitoring.unchecked else []
+
     @property
     def headline(self) -> str:
         return self.words("headline.jinja", lambda module: module.headline())

@@ -54,7 +54,7 @@ def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
     with folder.locked():
         planner = _Planner(batch, options, configs, {**(last.names_given() if last else {}), **folder.names_given()})
         planner.refuse_other_jobs(folder)
-        with indexing(folder, _titles(sources)):
+        with indexing(folder, planner.titles):
             if mistake:
                 raise mistake
             jobs, total, overview = planner.by_group() if batch.by else (planner.by_source(), len(sources), Overview())

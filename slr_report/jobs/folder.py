@@ -32,7 +32,7 @@ class Folder:
     def __init__(self, path: Path, inputs: Iterable[Path] = ()) -> None:
         self.path, self._records, self._inputs = path, path / RECORDS, list(inputs)
         # As in a copy of a batch that skipped hidden folders. Its files can then be told only by their signatures.
-        self._lost_records = is_signed(path / "index.html") and not os.path.exists(self._record_path(INDEX))
+        self._lost_records = not os.path.exists(self._record_path(INDEX)) and is_signed(path / "index.html")
         self._unfinished_since = math.inf
         self.kept: dict[Path, Path] = {}  # Files that were not as we left them, and the names that they now have.
 
@@ -117,10 +117,8 @@ class Folder:
         self.check_free(name, files)
         earlier = self.record(name).files
         self._retire({file: hashes for file, hashes in earlier.items() if file not in files})
-        hashes = {
-            file: [digest(content), *self._make_room(file, [digest(content), *earlier.get(file, [])])]
-            for file, content in files.items()
-        }
+        digests = {file: digest(content) for file, content in files.items()}
+        hashes = {file: [new, *self._make_room(file, [new, *earlier.get(file, [])])] for file, new in digests.items()}
         written = record.model_copy(update={"files": hashes}).model_dump(exclude_defaults=True)
         write_files({self._record_path(name): json.dumps(written).encode()})
         write_files({self.path / file: content for file, content in files.items()}, staging=self._records)

@@ -49,7 +49,7 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
         ("repeated_header", len(repeats), ()),
         ("unit_rows", units, ()),
         ("footer", footer, ()),
-        ("totals", len(totals), _quotable(totals, grid, header, request)),
+        ("totals", len(totals), _quotable(totals, grid, header, request) if totals else ()),
     )
     notes = [Note(kind, count, tuple(filter(None, values))) for kind, count, values in counted if count]
     if not len(rows):
@@ -87,11 +87,8 @@ def table_from_grid(grid: Grid, header: Header, request: Request, source: Source
 
 def _quotable(labels: dict[int, str], grid: Grid, header: Header, request: Request) -> tuple[str, ...]:
     """The first few rows' labels, but not one such as "Total for A. Patient" from a column that was not named."""
-    shown = (
-        [place for place, name in enumerate(header.names) if folded(name) in map(folded, request.shown)]
-        if labels
-        else []
-    )
+    named = set(map(folded, request.shown))
+    shown = [place for place, name in enumerate(header.names) if folded(name) in named]
     return tuple(
         label
         for row, label in islice(labels.items(), 3)

@@ -1,4 +1,4 @@
-"""Digits that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
+"""Formats that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
 
 import contextlib
 import io

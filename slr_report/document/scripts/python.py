@@ -152,17 +152,17 @@ def _model(plan: Plan) -> Iterator[str]:
     if plan.levels:
         values = f'data["{x}"].astype(float)' if plan.numbered_levels else f'data["{x}"].astype(object)'
         yield f'data["{x}"] = pd.Categorical({values}, {_list(plan.levels)})'
-    term, slope = f"np.log({x})" if predictor.logged else x, "fit.params.iloc[1]"
-    null_slope = number(config.null_slope)
+    term, null_slope = f"np.log({x})" if predictor.logged else x, number(config.null_slope)
+    yield ""
     if unit := _unit_of_x(plan):
-        yield f"\n# statsmodels loses digits on values of this size, so its slope is per {unit}."
+        yield f"# statsmodels loses digits on values of this size, so its slope is per {unit}."
         term, null_slope = f"I({term} / {unit})", f"{null_slope} * {unit}"
     formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {term}"
-    yield "\n" * (not unit) + f'fit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
+    yield f'fit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
     if unit:
-        yield f"print({slope} / {unit}, fit.conf_int({alpha}).iloc[1] / {unit})"
+        yield f"print(fit.params.iloc[1] / {unit}, fit.conf_int({alpha}).iloc[1] / {unit})"
     if config.null_slope or config.alternative != "two-sided":
-        yield f"t = ({slope} - {null_slope}) / fit.bse.iloc[1]"
+        yield f"t = (fit.params.iloc[1] - {null_slope}) / fit.bse.iloc[1]"
         tails = {"less": "stats.t.cdf(t, fit.df_resid)", "greater": "stats.t.sf(t, fit.df_resid)"}
         yield f"p = {tails.get(config.alternative, '2 * stats.t.sf(abs(t), fit.df_resid)')}\nprint(t, p)"
     yield "influence = fit.get_influence()"
