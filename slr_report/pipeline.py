@@ -53,6 +53,8 @@ def analyze(
     date: str | dt.date | None = None,
     row_label: str | None = None,
     order: str | None = None,
+    subject: str | None = None,
+    method: Literal["auto", "textbook"] | None = None,
     filter: str | None = None,
     derive: Mapping[str, str] | None = None,
     columns: Sequence[str] | None = None,
@@ -88,6 +90,8 @@ def analyze(
         data_env: Instead of data, the environment variable that holds its URL.
         title, subtitle, author, date: The title block.
         row_label, order: The columns that name the rows, and that put them in time order.
+        subject: The column that says which rows belong to the same person, firm or other unit.
+        method: "auto" mends what it can of the answer; "textbook" keeps to least squares alone.
         filter, derive: A condition on rows, and new columns by name, as formulas.
         columns, ignore: Other columns to describe, correlate and show, and columns never to mention.
         step, center: Word the slope per this many units, and the intercept at this x or "mean".

@@ -1,55 +1,113 @@
 """The answer, chosen once. The summary, the console, the index, the gates and the history all read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from slr_report.analysis.assumptions.verdict import Check
+from slr_report.analysis.allowance import Allowance, Estimate, Method, rows_that_count
+from slr_report.analysis.assumptions.spread import widest_where_it_counts
+from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, Check
 from slr_report.analysis.inference import Test, main_test
 from slr_report.analysis.interpretation import Effect, Wording
 from slr_report.analysis.model import Model
 from slr_report.config.settings import Config
 
 Standing = Literal["established", "open", "disputed"]
+MUCH_WIDER, FAR_WIDER = 1.15, 1.3
+HINT = 0.03
+LOPSIDED = 0.3  # The share of rows that count. An even x has 0.56, and a normal one 0.33.
 
 
 @dataclass(frozen=True)
 class Answer:
-    method: Literal["textbook", "robust"]
-    test: Test  # As configured, on the model's scale. With three or more groups it has no estimate.
+    method: Method
+    estimate: Estimate
     effect: Effect | None
     rescaled_effect: Effect | None  # The same, for a step that suits the data, where the usual one does not.
     robust_effect: Effect | None  # Wherever the spread is in question, whether or not this leads.
     standing: Standing  # Whether the response may be said to change with the predictor: a test against zero.
-    disputed: bool  # The usual and the robust form of the configured test decide differently.
-    allows_for: tuple[str, ...] = ()  # Structure among the rows. Both methods take them to be independent.
+    disputed: bool  # The textbook's test leads though the spread is in question, and a robust one decides otherwise.
+    allows_for: tuple[str, ...]  # The kinds of discovery.
+    allowance: Allowance = field(repr=False)
+
+    @property
+    def test(self) -> Test:
+        """As configured, on the model's scale. With three or more groups it has no estimate."""
+        return self.estimate.test
 
     @property
     def significant(self) -> bool:
         """Whether the configured test rejects, beyond dispute."""
         return self.test.rejected and not self.disputed
 
+    @property
+    def is_textbook(self) -> bool:
+        return self.method == "textbook"
 
-def choose_answer(model: Model, config: Config, spread: Check, wording: Wording) -> Answer:
-    """HC3 errors lead if the spread is unequal. If it is only in doubt, they can still dispute the decision."""
-    textbook, robust = _tests(model, config, spread)
-    leads = robust if spread.verdict == "not_met" and robust and robust.estimate is not None else textbook
-    against_zero = config.model_copy(update={"null_slope": 0, "alternative": "two-sided"})
-    decisions = _decisions(*_tests(model, against_zero, spread) if config.null_slope else (textbook, robust))
+    @property
+    def has_trend(self) -> bool:
+        """Whether time has a term of its own beside x."""
+        return self.allowance.trend is not None
+
+    @property
+    def moves_the_slope(self) -> bool:
+        """The other methods keep the least-squares slope, and change only its interval."""
+        return bool(self.allowance.seasons or self.allowance.serial)
+
+
+def choose_answer(
+    model: Model, config: Config, spread: Check, wording: Wording, needed: Allowance, kinds: tuple[str, ...]
+) -> Answer:
+    """Allow for what is `needed` and for the spread, unless the config or the data rule that out."""
+    wanted = (allowing_for_spread(allowance, model, spread, config) for allowance in (needed, Allowance()))
+    choices = (*(wanted if config.method == "auto" else ()), Allowance())
+    allowance, estimate = next((one, fit) for one in choices if (fit := one.estimate(model, config)))
+    is_textbook = allowance.method(model) == "textbook"
+    rival = model.robust_covariance if spread.in_question and is_textbook else None
+
+    def decisions(asked: Config, own: Test | None) -> set[bool]:
+        return {test.rejected for test in (own, None if rival is None else main_test(model, asked, rival)) if test}
+
+    configured, zero = decisions(config, estimate.test), config.against_zero()
+    against_zero = decisions(zero, allowance.test(model, zero)) if config.null_slope else configured
+    robust = estimate.test if allowance.robust else None if rival is None else main_test(model, config, rival)
     return Answer(
-        method="textbook" if leads is textbook else "robust",
-        test=leads,
-        effect=wording.effect(leads),
-        rescaled_effect=wording.rescaled_effect(leads),
+        method=allowance.method(model),
+        estimate=estimate,
+        effect=wording.effect(estimate.test),
+        rescaled_effect=wording.rescaled_effect(estimate.test),
         robust_effect=wording.effect(robust) if robust else None,
-        standing="disputed" if len(decisions) > 1 else "established" if True in decisions else "open",
-        disputed=len(_decisions(textbook, robust)) > 1,
+        standing="disputed" if len(against_zero) > 1 else "established" if True in against_zero else "open",
+        disputed=len(configured) > 1,
+        allows_for=() if allowance.is_plain else kinds,
+        allowance=allowance,
     )
 
 
-def _tests(model: Model, config: Config, spread: Check) -> tuple[Test, Test | None]:
-    needs_robust = spread.in_question and model.robust_covariance is not None
-    return main_test(model, config), main_test(model, config, model.robust_covariance) if needs_robust else None
-
-
-def _decisions(*tests: Test | None) -> set[bool]:
-    return {test.rejected for test in tests if test}
+def allowing_for_spread(allowance: Allowance, model: Model, spread: Check, config: Config) -> Allowance:
+    """Robust errors where the spread is clearly unequal, or may be and makes the usual ones much too small."""
+    if allowance.clusters is not None:
+        return allowance  # The jackknife allows for it already.
+    usual, robust = (replace(allowance, robust=robust) for robust in (False, True))
+    if allowance.is_plain and spread.verdict == "not_met":
+        return robust
+    if allowance.is_plain and model.design.levels > 2:
+        return robust if spread.in_question else usual
+    before, after = usual.estimate(model, config), robust.test(model, config)
+    if not (before and after and before.test.std_error and after.std_error) or model.n < FEWEST_ROWS:
+        return usual
+    widening = after.std_error / before.test.std_error
+    if before.weights is not None and before.innovations is not None:
+        suspected = widest_where_it_counts(before.weights, before.innovations) < HINT
+    elif spread.in_question and before.test.rejected and not after.rejected:
+        return robust
+    else:
+        # Where a few far values of x decide the slope, the data can say little of the spread that matters.
+        lopsided = rows_that_count(model) < LOPSIDED * model.n and (
+            spread.reason == "unsettled" or widening > FAR_WIDER
+        )
+        suspected = widening > MUCH_WIDER and (
+            spread.in_question
+            or lopsided
+            or widest_where_it_counts(model.x - model.x.mean(), model.std_residuals) < HINT
+        )
+    return robust if suspected and widening > MUCH_WIDER else usual

@@ -3,9 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
+
+from scipy.special import ndtri
+
+from slr_report.analysis.inference import critical_t
 
 RUNS_KEPT = 30
+# A job compares every night, so one false alarm in twenty would be crying wolf.
+CHANGE_LEVEL = 0.005
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ class Snapshot:
     levels: Mapping[str, Level]  # Of the response and, where it has one, the predictor.
     verdicts: Mapping[str, str]
     row_sketch: tuple[str, ...]
+    method: str | None = None  # None in results that did not record it.
+    plain_terms: tuple[Term, ...] = ()  # By least squares, where `terms` are not.
 
     @property
     def estimates(self) -> tuple[float, ...]:
@@ -52,6 +60,11 @@ class Run:
     n: int
     terms: tuple[Term, ...]
     turnover: int = 0  # How many rows have left the data since the first run.
+    method: str | None = None
+    plain_terms: tuple[Term, ...] = ()
+
+
+Remembered = TypeVar("Remembered", Run, Snapshot)
 
 
 @dataclass(frozen=True)
@@ -72,11 +85,16 @@ class History:
     def followed_by(self, now: Snapshot, passed: bool, accept: bool = False, turnover: int = 0) -> "History":
         """A retry adds nothing. The earliest standard run is never forgotten, or a slow drift would go unseen."""
         last = self.runs[-1] if self.runs else Run(0, False, False, 0, ())
-        run = Run(last.number + 1, passed, accept and passed, now.n, now.terms, turnover)
+        run = Run(last.number + 1, passed, accept and passed, now.n, now.terms, turnover, now.method, now.plain_terms)
         is_retry = (last.passed, last.n, last.terms) == (passed, now.n, now.terms) and last.accepted >= run.accepted
         whole = History(self.runs if is_retry else (*self.runs, run), now if passed else self.baseline)
         kept = {*whole.standard[:1], *whole.standard[-1:], *whole.recent}
         return replace(whole, runs=tuple(run for run in whole.runs if run in kept))
+
+
+def by_least_squares(run: Remembered) -> Remembered:
+    """The run with the one estimate that every method has in common."""
+    return replace(run, terms=run.plain_terms or run.terms)
 
 
 def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
@@ -93,9 +111,16 @@ def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
         )
         for term in results["coefficients"][1:]
     ]
+    answer, plain = results.get("answer") or _answer_of_release_0_1(results), list[Term]()
     if len(terms) == 1:
-        answer = results.get("answer") or _answer_of_release_0_1(results)
-        terms = [Term(answer["estimate"], terms[0].std_error, answer["conf_low"], answer["conf_high"])]
+        error = terms[0].std_error
+        if answer.get("allows_for"):
+            # The comparison's own degrees of freedom count rows, so the few that the answer may have go in here.
+            error = answer["std_error"] * critical_t(1 - CHANGE_LEVEL, answer["df"]) / -ndtri(CHANGE_LEVEL / 2)
+            plain = [replace(terms[0], std_error=max(error, terms[0].std_error))]
+        terms = [Term(answer["estimate"], error, answer["conf_low"], answer["conf_high"])]
+    elif effects := [one["design_effect"] for one in results.get("discoveries", ()) if one["kind"] == "repeats"]:
+        terms = [replace(term, std_error=term.std_error * max(effects[0], 1) ** 0.5) for term in terms]
     return Snapshot(
         results["rows"]["used"],
         results["fit"]["r_squared"],
@@ -107,6 +132,8 @@ def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
         },
         {name: check["verdict"] for name, check in results["assumptions"].items()},
         tuple(data["row_sketch"]),
+        "+".join([answer["method"], *answer.get("allows_for", ())]),
+        tuple(plain),
     )
 
 
@@ -114,4 +141,6 @@ def _answer_of_release_0_1(results: Mapping[str, Any]) -> Mapping[str, Any]:
     """It did not publish one, but its summary led with the same fit."""
     fits = {fit["method"]: fit for fit in results["robustness"]["fits"] if fit["estimate"] is not None}
     unequal = results["assumptions"]["equal_variance"]["verdict"] == "not_met"
-    return fits["robust" if unequal and "robust" in fits else "least_squares"]
+    if unequal and "robust" in fits:
+        return fits["robust"]
+    return {**fits.get("least_squares", {}), "method": "textbook"}

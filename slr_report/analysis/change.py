@@ -9,15 +9,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from slr_report.analysis.baseline import History, Run, Snapshot, Term
+from slr_report.analysis.baseline import CHANGE_LEVEL, History, Remembered, Run, Snapshot, Term, by_least_squares
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.inference import t_p_value
 from slr_report.analysis.serial import as_numbers
 from slr_report.data.sample import Sample
 
 SKETCH_SIZE = 256
-# A job compares every night, so one false alarm in twenty would be crying wolf.
-CHANGE_LEVEL = 0.005
 # However much the runs share, a move of under about one standard error is not worth a word.
 MOST_CORRELATION = 0.95
 
@@ -27,6 +25,7 @@ class Drift:
     """A move, beyond noise, from an older run that passed."""
 
     since: Run
+    now: Snapshot  # By the same method.
     p_value: float
     sign_flipped: bool
 
@@ -48,6 +47,8 @@ class Change:
     level_shifts: Mapping[str, float] = field(default_factory=dict)  # In standard deviations.
     drift: Drift | None = None
     turnover: int = 0  # As in Run.
+    method_changed: bool = False
+    by_least_squares: bool = False  # `then` and `now` hold those slopes, as the two answers cannot be compared.
 
 
 def sketch(sample: Sample) -> list[str]:
@@ -66,8 +67,10 @@ def compare(findings: Findings, now: Snapshot, history: History, accept: bool) -
     then, after_failure = history.baseline, bool(history.runs) and not history.runs[-1].passed
     if then is None:
         return Change("first_run", now, accept, after_failure)
+    answers, method_changed = (then, now), then.method not in (None, now.method)
+    then, now = _like_for_like(then, now)
     shared = _shared_rows(then.row_sketch, now.row_sketch, then.n, now.n)
-    in_time = findings.sample.predictor.is_time or findings.sequence is not None
+    in_time = findings.sample.predictor.is_time or findings.shows_order
     p_value = _p_value(then, now, shared or 0, in_time)
     turnover = max((run.turnover for run in history.standard), default=0) + then.n - (shared or 0)
     same_rows = then.row_sketch == now.row_sketch and then.n == now.n
@@ -86,9 +89,16 @@ def compare(findings: Findings, now: Snapshot, history: History, accept: bool) -
         _are_opposite(then.terms, now.terms) and (changed or both_clear),
         tuple(name for name, verdict in now.verdicts.items() if then.verdicts[name] != verdict),
         _level_shifts(then, now),
-        _drift(history.standard, now, turnover, in_time),
+        _drift(history.standard, answers[1], turnover, in_time),
         turnover,
+        method_changed,
+        (then, now) != answers,
     )
+
+
+def _like_for_like(then: Remembered, now: Snapshot) -> tuple[Remembered, Snapshot]:
+    """Two methods' slopes can differ on the very same rows."""
+    return (then, now) if then.method == now.method else (by_least_squares(then), by_least_squares(now))
 
 
 def _p_value(then: Snapshot | Run, now: Snapshot, shared_rows: int, in_time: bool) -> float:
@@ -108,12 +118,15 @@ def _are_opposite(then: Sequence[Term], now: Sequence[Term]) -> bool:
     return len(now) == 1 and then[0].estimate * now[0].estimate < 0
 
 
-def _drift(runs: Sequence[Run], now: Snapshot, turnover: int, in_time: bool) -> Drift | None:
+def _drift(runs: Sequence[Run], latest: Snapshot, turnover: int, in_time: bool) -> Drift | None:
     """The runs share the false alarms allowed. Of those that differ, one of the other sign is the one to report."""
     drifts = []
-    for run in runs:
+    for earlier in runs:
+        run, now = _like_for_like(earlier, latest)
         shared = max(0, run.n - (turnover - run.turnover))  # At least: every row that has left may have been its own.
-        drifts.append(Drift(run, _p_value(run, now, shared, in_time) * len(runs), _are_opposite(run.terms, now.terms)))
+        drifts.append(
+            Drift(run, now, _p_value(run, now, shared, in_time) * len(runs), _are_opposite(run.terms, now.terms))
+        )
     beyond_noise = [drift for drift in drifts if drift.p_value < CHANGE_LEVEL]
     return min(beyond_noise, key=lambda drift: (not drift.sign_flipped, drift.p_value), default=None)
 

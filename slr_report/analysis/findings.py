@@ -7,70 +7,93 @@ from typing import Literal
 
 import numpy as np
 
-from slr_report.analysis import confounding, describe, inference, influence, interpretation, prediction
+from slr_report.analysis import describe, inference, influence, interpretation, prediction, seasonal
 from slr_report.analysis.answer import Answer, choose_answer
 from slr_report.analysis.assumptions.judgement import judge_assumptions
-from slr_report.analysis.assumptions.spread import Contrast, contrast_of
+from slr_report.analysis.assumptions.spread import UNSETTLED_RATIO, Contrast, contrast_of
 from slr_report.analysis.assumptions.verdict import Check
+from slr_report.analysis.discoveries import search
+from slr_report.analysis.discoveries.discovery import Discovery
+from slr_report.analysis.discoveries.logs import Advice
+from slr_report.analysis.discoveries.lurking import Adjusted
+from slr_report.analysis.discoveries.outlier_group import OutlierGroup
+from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.formal_tests import FormalTests, formal_tests
-from slr_report.analysis.model import Model, fit_model
+from slr_report.analysis.model import Model, fit_model, refit_without
 from slr_report.analysis.refusals import refuse_unanswerable
-from slr_report.analysis.robustness import Refit, Robustness, refit, try_other_fits
+from slr_report.analysis.robustness import Omitted, Refit, Robustness, refit, try_other_fits
 from slr_report.analysis.serial import Sequence
+from slr_report.analysis.shared_trend import share_a_trend
 from slr_report.analysis.subsample import SHAPE_ROWS
-from slr_report.analysis.trust import ROWS_FOR_NORMAL_SLOPE, Trust, rate_trust
+from slr_report.analysis.timeline import Timeline
+from slr_report.analysis.trust import NOTABLY_WIDER, ROWS_FOR_NORMAL_SLOPE, Trust, rate_trust
 from slr_report.config.settings import Config
+from slr_report.data.calendar import is_named_as_time
 from slr_report.data.sample import Sample
 
 Strength = Literal["negligible", "weak", "moderate", "strong", "very strong"]
 STRENGTHS: dict[Strength, float] = {"very strong": 0.9, "strong": 0.7, "moderate": 0.4, "weak": 0.1, "negligible": 0}
+MOST_TOLD = 3
 LITTLE_EXPLAINED, NEXT_TO_NOTHING_EXPLAINED = 0.05, 0.001
 
 
-def find(sample: Sample, config: Config) -> "Findings":
-    """Fit the line, judge it, and choose the answer."""
+def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
+    """Fit the line, search the file, and choose the answer. A lesson keeps to two columns and the textbook."""
     response, predictor = sample.response, sample.predictor
+    config = config.model_copy(update={"method": "textbook"}) if as_lesson else config
     model = fit_model(predictor.to_model(sample.x), response.to_model(sample.y), len(predictor.levels))
     refuse_unanswerable(sample, model, config)
     x, test = describe.summarise(sample.x), inference.main_test(model, config)
     wording = interpretation.Wording(response, *interpretation.steps(sample, x, config))
 
-    judgement = judge_assumptions(sample, model, config.study)
+    scene = Scene(sample, model, config)
+    structure = search.declared_structure(scene) if as_lesson else search.find_structure(scene)
+    kinds = tuple(one.kind for one in structure.found)
+    answer = choose_answer(model, config, structure.diagnosis.equal_variance, wording, structure.allowance, kinds)
+    survey = search.plain_survey(scene, structure) if as_lesson else search.survey(scene, structure, answer)
+
     outliers = influence.find_outliers(sample, model, config.outlier_cutoff)
     influential = influence.find_influential(sample, model, config.cooks_cutoff)
-    without = refit(model, influential, outliers, wording, config)
-    robustness = try_other_fits(model, test, influential.count, without, config)
-    shared_trend = confounding.shared_trend(sample, model)
-    answer = choose_answer(model, config, judgement.checks["equal_variance"], wording)
-    groups = describe.summarise_groups(sample)
-    cases = sample.cases or prediction.default_cases(sample, x)
+    suspects: dict[Omitted, influence.Flagged] = {"influential": influential, "outliers": outliers}
+    if group := next((one for one in survey.discoveries if isinstance(one, OutlierGroup)), None):
+        suspects = {"group": group.flagged}
+    without = refit(model, suspects, answer.allowance, wording, config)
+    predictions = prediction.predict(
+        sample, model, sample.cases or prediction.default_cases(sample, x), config.confidence
+    )
+    if structure.season and answer.estimate.season_effects and seasonal.follows_from_x(sample, structure.season):
+        predictions = seasonal.with_season(
+            predictions, sample, model, structure.season, answer.estimate, config.confidence
+        )
     return Findings(
         config=config.without_source(),
         sample=sample,
         model=model,
         wording=wording,
         answer=answer,
+        searched=not as_lesson,
+        discoveries=survey.discoveries,
+        confounder=survey.confounder,
+        mixture=survey.mixture,
+        logs=survey.logs,
         x=x,
         y=describe.summarise(sample.y),
-        groups=groups,
+        groups=describe.summarise_groups(sample),
         coefficients=inference.coefficient_table(model, predictor, config.confidence),
         fit=inference.summarise_fit(model),
         test=test,
         effect=wording.effect(test),
         intercept=interpretation.interpret_intercept(sample, model, x, config),
-        sequence=judgement.sequence,
-        tests=formal_tests(model, judgement.sequence),
-        assumptions=judgement.checks,
-        wild_rows=judgement.wild_rows,
-        helpful_logs=judgement.helpful_logs,
-        shared_trend=shared_trend,
+        timeline=structure.timeline,
+        tests=formal_tests(model, structure.sequence),
+        assumptions=judge_assumptions(sample, structure, survey.diagnosis, config.study),
+        wild_rows=tuple(influence.describe_row(sample, model, int(place)) for place in survey.diagnosis.wild_rows),
         outliers=outliers,
-        chance=influence.outliers_by_chance(model, config.outlier_cutoff, outliers.count),
+        chance=influence.outliers_by_chance(model, config.outlier_cutoff, outliers),
         influential=influential,
         refit=without,
-        robustness=robustness,
-        trust=rate_trust(sample, groups, judgement.checks, answer, robustness, bool(shared_trend)),
-        predictions=prediction.predict(sample, model, cases, config.confidence),
+        robustness=try_other_fits(model, answer, influential.count, without, config),
+        predictions=predictions,
     )
 
 
@@ -83,6 +106,11 @@ class Findings:
     model: Model
     wording: interpretation.Wording
     answer: Answer
+    searched: bool  # Whether the other columns were looked at.
+    discoveries: tuple[Discovery, ...]  # Gravest first.
+    confounder: Adjusted | None  # A column that shrinks the slope.
+    mixture: Adjusted | None  # Groups that account for the plot's pattern, without reversing the slope.
+    logs: Advice
     x: describe.Summary
     y: describe.Summary
     groups: tuple[describe.Summary, ...]
@@ -91,21 +119,53 @@ class Findings:
     test: inference.Test
     effect: interpretation.Effect | None  # None with three or more groups.
     intercept: interpretation.Intercept
-    sequence: Sequence | None
+    timeline: Timeline | None
     tests: FormalTests
     assumptions: Mapping[str, Check]
     wild_rows: tuple[influence.Row, ...]  # Far beyond what normal errors would give.
-    helpful_logs: tuple[str, ...]
-    shared_trend: str | None  # The column over which x and y both trend.
     outliers: influence.Flagged
     chance: influence.Chance
     influential: influence.Flagged
     refit: Refit | None
     robustness: Robustness
-    trust: Trust
     predictions: tuple[prediction.Prediction, ...]
 
-    # The other columns, which are looked at only for a document.
+    @cached_property
+    def trust(self) -> Trust:
+        return rate_trust(self)
+
+    @cached_property
+    def discovered(self) -> dict[str, Discovery]:
+        """The discoveries, by kind."""
+        return {one.kind: one for one in self.discoveries}
+
+    @property
+    def told(self) -> tuple[Discovery, ...]:
+        """Those for which the summary has room."""
+        return self.discoveries[:MOST_TOLD]
+
+    @property
+    def pictured(self) -> Discovery | None:
+        """The first that a figure can show."""
+        return next((one for one in self.told if one.has_picture), None)
+
+    @property
+    def line(self) -> interpretation.Line:
+        """The least-squares line."""
+        intercept, slope = (term.estimate for term in self.coefficients[:2])
+        return interpretation.line_of(intercept, slope, self.sample.predictor, self.x, self.wording.step)
+
+    @property
+    def answer_line(self) -> interpretation.Line:
+        intercept, slope = self.answer.estimate.intercept, self.answer.test.estimate or 0
+        return interpretation.line_of(intercept, slope, self.sample.predictor, self.x, self.wording.step)
+
+    # The other columns.
+
+    @property
+    def unsearched(self) -> int:
+        """How many were past the budget."""
+        return self.sample.dataset.unsearched
 
     @cached_property
     def dictionary(self) -> tuple[describe.Entry, ...]:
@@ -116,14 +176,24 @@ class Findings:
         return describe.correlate(self.sample, self.model, self.dictionary)
 
     @property
-    def confounder(self) -> str | None:
-        return confounding.confounder(self.sample, self.correlations)
+    def sequence(self) -> Sequence | None:
+        return self.timeline.sequence if self.timeline else None
 
     @property
-    def time_column(self) -> str | None:
-        """A column that could serve as the order, where none is declared."""
-        calendar = self.sample.calendar
-        return calendar.name if calendar else None
+    def shows_order(self) -> bool:
+        """Whether the residuals in order earn a figure. An idle column of dates does not."""
+        in_time = self.sample.order or self.sample.predictor.is_time or {"season", "serial"} & set(self.discovered)
+        return bool(self.timeline and in_time)
+
+    @cached_property
+    def shared_trend(self) -> str | None:
+        """The column over which x and y both trend, unless the answer allows for that."""
+        unmended = self.timeline and not self.answer.has_trend
+        return (
+            self.timeline.column
+            if unmended and self.timeline and share_a_trend(self.sample, self.model, self.timeline)
+            else None
+        )
 
     # The relationship.
 
@@ -135,7 +205,13 @@ class Findings:
     @property
     def may_pass_for_cause(self) -> bool:
         """Whether a reader should be told that an association is all that has been found."""
-        return self.answer.standing == "established" and not (self.causal or self.sample.predictor.is_time)
+        is_time = self.sample.predictor.is_time or is_named_as_time(self.sample.predictor.name)
+        return self.answer.standing == "established" and not (self.causal or is_time or "arithmetic" in self.discovered)
+
+    @property
+    def agrees_with_r(self) -> bool:
+        """Whether the answer's slope has the sign of the correlation."""
+        return (self.answer.test.estimate or 0) * self.coefficients[1].estimate >= 0
 
     @property
     def speaks_for_population(self) -> bool:
@@ -157,6 +233,12 @@ class Findings:
     def typical_error(self) -> float:
         """In the response's units, or as a factor if it is logged."""
         return float(self.sample.response.from_model(self.fit.sigma))
+
+    @property
+    def seasonal_error(self) -> float | None:
+        """The same, once the season is allowed for, if the answer does that."""
+        estimate = self.answer.estimate
+        return float(self.sample.response.from_model(estimate.sigma)) if estimate.season_effects else None
 
     @cached_property
     def model_summaries(self) -> tuple[describe.Summary, describe.Summary]:
@@ -190,23 +272,28 @@ class Findings:
     @property
     def opposed(self) -> bool:
         """Whether a one-sided test missed a clear slope by looking the other way."""
-        other_way = (self.config.alternative, self.test.side) in (("greater", "negative"), ("less", "positive"))
-        return other_way and self._interval_excludes_null and not self.config.null_slope
+        test, effect = self.answer.test, self.answer.effect
+        other_way = (self.config.alternative, test.side) in (("greater", "negative"), ("less", "positive"))
+        return other_way and effect is not None and not (effect.spans_zero or self.config.null_slope)
 
     @property
     def interval_disagrees(self) -> bool:
         """With the test, about the null value."""
-        return self._interval_excludes_null != self.test.rejected
-
-    @property
-    def _interval_excludes_null(self) -> bool:
-        return not self.coefficients[1].conf_low <= self.config.null_slope <= self.coefficients[1].conf_high
+        slope = self.coefficients[1]
+        return (slope.conf_low <= self.config.null_slope <= slope.conf_high) == self.test.rejected
 
     # Groups.
 
     @property
     def lone_groups(self) -> int:
         return describe.count_lone(self.groups)
+
+    @property
+    def far_apart_spreads(self) -> tuple[float, float] | None:
+        """The groups' least and greatest standard deviations, if a reader would never call them alike."""
+        sds = [group.sd for group in self.groups if group.sd is not None and group.n > 2]
+        unlike = sds and max(sds) >= UNSETTLED_RATIO * min(sds) and not self.sample.response.logged
+        return (min(sds), max(sds)) if unlike else None
 
     @property
     def largest_difference(self) -> tuple[int, interpretation.Effect]:
@@ -240,9 +327,27 @@ class Findings:
     @property
     def standing_apart(self) -> tuple[influence.Row, ...]:
         """The rows that a reader of the scatter plot should know of: those that move the fit, or lie far out."""
-        moving = {"one_row", "fragile", "influential"} & set(self.trust.line.concerns)
-        wild = self.wild_rows if self.assumptions["normality"].verdict == "not_met" else ()
-        return self.influential.rows if moving else wild
+        if "outlier_group" in self.discovered:
+            return self.discovered["outlier_group"].rows
+        if {"one_row", "fragile", "influential"} & set(self.trust.line.concerns):
+            return self.influential.rows
+        is_wild = (
+            self.assumptions["normality"].reason == "wild_rows" and self.assumptions["normality"].verdict == "not_met"
+        )
+        return self.wild_rows if is_wild and self.wild_rows_matter else ()
+
+    @property
+    def wild_rows_matter(self) -> bool:
+        return self.widening_by_wild_rows >= NOTABLY_WIDER
+
+    @cached_property
+    def widening_by_wild_rows(self) -> float:
+        """The typical error with them, over that without."""
+        places = np.array([row.position for row in self.wild_rows], dtype=np.intp)
+        without = (
+            refit_without(self.model, np.isin(np.arange(self.model.n), places, kind="table")) if len(places) else None
+        )
+        return self.model.sigma / max(without.sigma, 1e-9 * self.model.sigma) if without else 1.0
 
     @property
     def worked_prediction(self) -> prediction.Prediction:

@@ -55,6 +55,8 @@ class Test:
     conf_low: float | None = None
     conf_high: float | None = None
     side: Direction = "flat"  # Of the estimate, from the null value.
+    std_error: float | None = None
+    df: float | None = None
 
     @property
     def margin(self) -> float:
@@ -70,7 +72,7 @@ def direction_of(value: float) -> Direction:
     return "positive" if value > 0 else "negative" if value < 0 else "flat"
 
 
-def critical_t(confidence: float, df: int) -> float:
+def critical_t(confidence: float, df: float) -> float:
     """The multiplier for a two-sided interval."""
     return float(special.stdtrit(df, (1 + confidence) / 2))
 
@@ -118,7 +120,7 @@ def summarise_fit(model: Model) -> Fit:
     )
 
 
-def slope_test(estimate: float, std_error: float, df: int, config: Config) -> Test:
+def slope_test(estimate: float, std_error: float, df: float, config: Config) -> Test:
     """The configured test and interval for one estimate."""
     distance = estimate - config.null_slope
     statistic = distance / std_error if std_error else math.copysign(math.inf, distance) if distance else 0.0
@@ -131,6 +133,8 @@ def slope_test(estimate: float, std_error: float, df: int, config: Config) -> Te
         estimate - margin,
         estimate + margin,
         direction_of(distance),
+        std_error,
+        df,
     )
 
 
@@ -139,9 +143,16 @@ def main_test(model: Model, config: Config, covariance: Floats | None = None) ->
     covariance = model.covariance if covariance is None else covariance
     if len(model.parameters) == 2:
         return slope_test(float(model.coefficients[1]), float(model.std_errors(covariance)[1]), model.df, config)
-    contrasts, differences = model.design.contrasts[1:], model.coefficients[1:]
-    statistic = float(differences @ np.linalg.pinv(contrasts @ covariance @ contrasts.T) @ differences) / len(
-        differences
-    )
-    p_value = float(special.fdtrc(len(differences), model.df, statistic))
-    return Test(statistic, p_value, p_value < config.alpha)
+    contrasts = model.design.contrasts[1:]
+    return f_test(wald(model.coefficients[1:], contrasts @ covariance @ contrasts.T), len(contrasts), model.df, config)
+
+
+def wald(effects: Floats, covariance: Floats) -> float:
+    """The F statistic for all of some effects being zero."""
+    return float(effects @ np.linalg.pinv(covariance) @ effects) / len(effects)
+
+
+def f_test(statistic: float, terms: int, df: float, config: Config) -> Test:
+    """The test that an F statistic gives."""
+    p_value = float(special.fdtrc(terms, df, statistic))
+    return Test(statistic, p_value, p_value < config.alpha, df=df)

@@ -46,6 +46,7 @@ class Chance:
 
     expected: float
     exceeded: bool
+    too_far: bool  # The worst row is beyond what they would give in so many rows.
 
     @property
     def is_under_one(self) -> bool:
@@ -78,14 +79,16 @@ def find_influential(sample: Sample, model: Model, cutoff: float) -> Flagged:
     return _flag(sample, model, np.where(model.full_leverage, np.inf, model.cooks_distance), cutoff)
 
 
-def outliers_by_chance(model: Model, cutoff: float, found: int) -> Chance:
+def outliers_by_chance(model: Model, cutoff: float, outliers: Flagged) -> Chance:
     """How many would be flagged anyway, and whether there are clearly more."""
-    # A squared standardized residual over its degrees of freedom follows a beta law.
-    share = (
-        float(special.betaincc(0.5, (model.df - 1) / 2, cutoff**2 / model.df)) if model.df > max(1, cutoff**2) else 0.0
-    )
+    share, found, worst = _tail(model, cutoff), outliers.count, outliers.worst[0].std_residual or 0
     exceeded = found > 1.25 * share * model.n and special.bdtrc(found - 1, model.n, share) < 0.05
-    return Chance(share * model.n, bool(exceeded))
+    return Chance(share * model.n, bool(exceeded), model.df > 2 and model.n * _tail(model, worst) < 0.05)
+
+
+def _tail(model: Model, size: float) -> float:
+    """A squared standardized residual over its degrees of freedom follows a beta law."""
+    return float(special.betaincc(0.5, (model.df - 1) / 2, size**2 / model.df)) if model.df > max(1, size**2) else 0.0
 
 
 def _flag(sample: Sample, model: Model, sizes: Floats, cutoff: float) -> Flagged:

@@ -1,12 +1,12 @@
 """The slope and the intercept in the variables' own terms."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from slr_report.analysis.describe import Summary
+from slr_report.analysis.describe import Summary, summarise
 from slr_report.analysis.inference import Direction, Test, direction_of
 from slr_report.analysis.model import Model
 from slr_report.config.settings import Config
@@ -55,6 +55,16 @@ class Intercept:
     centred: bool
     place: Literal["inside", "near", "outside", "impossible"]
     possible: bool
+    at_start: float | None  # Where x is a year, whose zero means nothing: the prediction for the first.
+
+
+@dataclass(frozen=True)
+class Line:
+    """An equation's two numbers. A trend's are counted from its start, in the period that the headline uses."""
+
+    intercept: float
+    slope: float
+    period: str | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,14 @@ def steps(sample: Sample, x: Summary, config: Config) -> tuple[Step, Step | None
     return (rescaled, None) if rescaled and sample.response.logged and span < 1 else (Step(kind, 1, 1), rescaled)
 
 
+def step_on_logs(sample: Sample, predictor: Variable, config: Config) -> Step:
+    """The one step in which to word a fit of log y, or on log x, that the config did not ask for."""
+    on_logs = replace(sample, predictor=predictor, response=replace(sample.response, logged=True))
+    percent = {"step": None if sample.predictor != predictor else config.step}
+    usual, rescaled = steps(on_logs, summarise(sample.x), config.model_copy(update=percent))
+    return rescaled or usual
+
+
 def in_context(slope: float, step: Step, response: Variable) -> float:
     """A slope as the change that goes with one step: in units, or in percent."""
     change = slope * step.on_model_scale
@@ -122,4 +140,13 @@ def interpret_intercept(sample: Sample, model: Model, x: Summary, config: Config
     near = gap <= 0.05 and not predictor.logged
     place: Literal["inside", "near", "outside", "impossible"]
     place = "inside" if gap <= 0 else "impossible" if not predictor.is_possible(at) else "near" if near else "outside"
-    return Intercept(at, value, centred, place, sample.response.is_possible(value))
+    start = float(sample.response.from_model(model.predict(predictor.to_model(np.array([x.minimum])))[0]))
+    at_start = start if predictor.is_year and not centred else None
+    return Intercept(at, value, centred, place, sample.response.is_possible(value), at_start)
+
+
+def line_of(intercept: float, slope: float, predictor: Variable, x: Summary, step: Step) -> Line:
+    """Coefficients as an equation that a reader can use."""
+    if not predictor.is_time or predictor.logged:
+        return Line(intercept, slope)
+    return Line(intercept + slope * x.minimum, slope * step.on_model_scale / step.size, step.kind)

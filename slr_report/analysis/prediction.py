@@ -26,6 +26,15 @@ class Working:
 
 
 @dataclass(frozen=True)
+class Seasonal:
+    """What to expect at a time, allowing for its season."""
+
+    expected: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Prediction:
     case: Case
     fit: float
@@ -43,6 +52,7 @@ class Prediction:
     side: Direction | None
     observed_inside: bool | None
     working: Working
+    seasonal: Seasonal | None = None
 
     @property
     def is_doubtful(self) -> bool:
@@ -99,6 +109,8 @@ def default_cases(sample: Sample, x: Summary) -> list[Case]:
         targets = np.quantile(seen, [0.15, 0.5, 0.85])
     gap, whole = float(np.diff(targets).min()), bool((seen % 1 == 0).all())
     chosen = (round_value(sample.predictor, target, gap, whole, x.minimum, x.maximum) for target in targets)
+    if sample.predictor.grain:  # No date falls between two months.
+        chosen = (float(seen[np.abs(seen - value).argmin()]) for value in chosen)
     return [Case(value) for value in dict.fromkeys(chosen)]
 
 

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,8 @@ import numpy as np
 from scipy import stats
 from statsmodels.regression.quantile_regression import QuantReg
 
+from slr_report.analysis.allowance import Allowance
+from slr_report.analysis.answer import Answer
 from slr_report.analysis.inference import Test, main_test, slope_test
 from slr_report.analysis.influence import Flagged
 from slr_report.analysis.interpretation import Effect, Wording
@@ -16,9 +19,11 @@ from slr_report.analysis.model import Model, refit_without
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.config.settings import Config
 
-Method = Literal["least_squares", "robust", "without_influential", "least_absolute"]
-Outcome = Literal["holds", "blurs", "shifts", "weakens", "strengthens", "reverses", "undefined"]
-LAD_MIN_ROWS = 8
+Method = Literal["least_squares", "answer", "robust", "without_influential", "without_outliers", "least_absolute"]
+Outcome = Literal["holds", "blurs", "shifts", "weakens", "strengthens", "reverses", "undefined", "superseded"]
+Omitted = Literal["group", "influential", "outliers"]
+LAD_MIN_ROWS, LAD_MOST_STEPS = 8, 500
+MOST_ON_THE_LINE, MOST_SHARE_ON_THE_LINE = 4, 0.05
 LARGE_SHIFT, NOTICEABLE_SHIFT = 0.2, 0.05
 
 
@@ -43,33 +48,47 @@ class Robustness:
 
 @dataclass(frozen=True)
 class Refit:
-    """The fit without the influential rows or, where there are none, without the outliers."""
+    """The fit without a group of rows that mask one another, or else the influential rows, or else the outliers."""
 
-    omitted: Literal["influential", "outliers"]
+    omitted: Omitted
     rows: Flagged
     model: Model
     test: Test
     effect: Effect | None
 
 
-def refit(model: Model, influential: Flagged, outliers: Flagged, wording: Wording, config: Config) -> Refit | None:
-    """None if no row is flagged, or if too little is left to fit."""
-    rows = influential if influential.count else outliers
-    if not rows.count or (without := refit_without(model, rows.mask)) is None:
+def refit(
+    model: Model, suspects: Mapping[Omitted, Flagged], allowance: Allowance, wording: Wording, config: Config
+) -> Refit | None:
+    """By the answer's method. None if no row is flagged, or if too little is left to fit."""
+    omitted = next((name for name, rows in suspects.items() if rows.count), None)
+    if omitted is None or (without := refit_without(model, suspects[omitted].mask)) is None:
         return None
-    test = main_test(without, config)
-    return Refit("influential" if influential.count else "outliers", rows, without, test, wording.effect(test))
+    kept = allowance.keeping(~suspects[omitted].mask)
+    test = kept.test(without, config) or main_test(without, config)
+    return Refit(omitted, suspects[omitted], without, test, wording.effect(test))
 
 
-def try_other_fits(model: Model, test: Test, influential: int, without: Refit | None, config: Config) -> Robustness:
-    """The test by each other method, and the gravest way in which any of them differs."""
-    tests: dict[Method, Test | None] = {"least_squares": test}
-    tests["robust"] = None if model.robust_covariance is None else main_test(model, config, model.robust_covariance)
-    if influential:
+def try_other_fits(model: Model, answer: Answer, influential: int, without: Refit | None, config: Config) -> Robustness:
+    """The test by each other method, and the gravest way in which any of them differs from the answer."""
+    test, subsampled = answer.test, model.n > SHAPE_ROWS and answer.allowance.is_plain
+    tests: dict[Method, Test | None] = {}
+    robust = None if model.robust_covariance is None else main_test(model, config, model.robust_covariance)
+    if not answer.is_textbook and test != robust:
+        tests["answer"] = test
+    else:
+        tests["robust"] = robust
+    if without and without.omitted == "outliers":
+        # Trimming the tails flatters any test, so this counts only if it moves the slope.
+        tests |= {"without_outliers": without.test} if _is_far(test, without.test) else {}
+    elif influential or without:
         tests["without_influential"] = without.test if without else None
-    tests["least_absolute"] = _least_absolute(model, config) if len(model.parameters) == 2 else _by_ranks(model, config)
-    subsampled = model.n > SHAPE_ROWS
-    trials = tuple(Trial(method, other, _outcome(test, other, method, subsampled)) for method, other in tests.items())
+    if answer.allowance.is_plain:  # These take the rows to be independent.
+        tests["least_absolute"] = (_least_absolute if len(model.parameters) == 2 else _by_ranks)(model, config)
+    trials = (
+        Trial("least_squares", main_test(model, config), "holds" if answer.is_textbook else "superseded"),
+        *(Trial(method, other, _outcome(test, other, method, subsampled)) for method, other in tests.items()),
+    )
     gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "blurs", "holds")
     outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
     if influential and without is None and not model.design.levels:
@@ -77,10 +96,19 @@ def try_other_fits(model: Model, test: Test, influential: int, without: Refit | 
     return Robustness(trials, outcome, tuple(trial.method for trial in trials if trial.outcome == outcome), subsampled)
 
 
+def _is_far(test: Test, other: Test) -> bool:
+    """Whether a slope has moved by a fifth, and by about a standard error."""
+    if test.estimate is None or other.estimate is None:
+        return False
+    return abs(other.estimate - test.estimate) > max(LARGE_SHIFT * abs(test.estimate), test.margin / 2)
+
+
 def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -> Outcome:
     """Least absolute deviations is less precise, so its losing significance alone says little."""
     if other is None:
         return "undefined"
+    if method == "without_outliers":
+        return "shifts"
     if test.rejected and other.rejected and test.side != other.side:
         return "reverses"
     less_precise, moved, margin, size = method == "least_absolute", 0.0, 0.0, 0.0
@@ -95,7 +123,7 @@ def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -
     if method == "without_influential":
         # Whatever the decision, a few rows should not move the slope far, or out of its own interval.
         return "shifts" if far or moved > max(NOTICEABLE_SHIFT * size, 2 * margin) else "holds"
-    return "shifts" if far and test.rejected else "holds"
+    return "shifts" if far and (test.rejected or moved > 2 * margin) else "holds"
 
 
 def _least_absolute(model: Model, config: Config) -> Test | None:
@@ -107,7 +135,11 @@ def _least_absolute(model: Model, config: Config) -> Test | None:
     unit = float(np.median(np.abs(residuals - np.median(residuals)))) or model.sigma
     unit = max(unit, 1e-6 * model.sigma)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        result = QuantReg(residuals / unit, model.design.at(x), hasconst=True).fit(p_tol=1e-4, max_iter=200)
+        result = QuantReg(residuals / unit, model.design.at(x), hasconst=True).fit(p_tol=1e-4, max_iter=LAD_MOST_STEPS)
+    # A line through a run of tied responses has a slope of rounding noise, and a standard error to match.
+    on_the_line = np.count_nonzero(np.abs(result.resid) < 1e-3)
+    if result.iterations >= LAD_MOST_STEPS or on_the_line > max(MOST_ON_THE_LINE, MOST_SHARE_ON_THE_LINE * len(x)):
+        return None
     contrast = model.design.contrasts[1] * unit
     variance = float(contrast @ result.cov_params() @ contrast)
     if not 0 < variance < math.inf:

@@ -1,4 +1,4 @@
-"""Residuals in their declared order, and the Durbin-Watson test."""
+"""Residuals in time order, and the Durbin-Watson test."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +14,7 @@ from slr_report.data.variable import Floats
 
 EXACT_BELOW = 100  # As R's lmtest does.
 MIN_PERIODS = 4
+FEW_TIES = 0.95
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +27,11 @@ class Sequence:
     @property
     def has_ties(self) -> bool:
         return len(self.starts) < len(self.rows)
+
+    @property
+    def is_one_series(self) -> bool:
+        """Whether nearly every row has a time of its own."""
+        return len(self.starts) >= FEW_TIES * len(self.rows)
 
     def series(self, per_row: Floats) -> Floats:
         """One value for each period, with the variance of a single row."""
@@ -49,11 +55,13 @@ def as_numbers(column: Column) -> Floats:
     )
 
 
-def sequence_of(order: Floats) -> Sequence | None:
+def sequence_of(order: Floats, *tie_breaks: Floats) -> Sequence | None:
     """The rows in order, grouped into periods where they tie."""
     rows = np.argsort(order, kind="stable")[: np.count_nonzero(~np.isnan(order))]
     ordered = order[rows]
     starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
+    if FEW_TIES * len(rows) <= len(starts) < len(rows):
+        rows = rows[np.lexsort([*(values[rows] for values in reversed(tie_breaks)), ordered])]
     return Sequence(rows, starts) if len(starts) >= MIN_PERIODS else None
 
 

@@ -1,34 +1,37 @@
-"""How far the line, the test and the prediction intervals can each be trusted."""
+"""How far the line, the test and the prediction intervals can each be trusted, as the report gives them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
 
-from slr_report.analysis.answer import Answer
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
-from slr_report.analysis.describe import Summary, count_lone
-from slr_report.analysis.robustness import Robustness
-from slr_report.data.sample import Sample
+from slr_report.analysis.discoveries.curve import is_gross
+
+if TYPE_CHECKING:
+    from slr_report.analysis.findings import Findings
 
 Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
 Concern = Literal[
     "one_row", "fragile", "influential", "wild_rows", "curve", "maybe_curve", "wanders", "bands", "two_values",
     "binary", "lone_groups", "serial", "untested_series", "shared_trend", "repeated_labels", "convenience", "disputed",
-    "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows",
+    "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
+    "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series",
 ]  # fmt: skip
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
 CHANGES_DECISION = ("reverses", "weakens", "strengthens")
-GROSS_CURVE = 0.4  # Below this, mending the curve would cut the typical error by under 7%.
 GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is crossed twice as often as it should be.
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
+NOTABLY_WIDER, MUCH_WIDER = 1.1, 1.25  # What wild rows do to the prediction intervals.
+FEW_FREE_PERIODS = 6
+SET_ASIDE = Check("met", "no_sign")
 
 
 @dataclass(frozen=True)
 class Rating:
     level: Level
     concerns: tuple[Concern, ...]  # Gravest first. The templates word each.
+    grave: tuple[Concern, ...] = field(default=(), repr=False)  # Those that make it unreliable.
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,9 @@ class Trust:
     predictions: Rating
 
 
-def rate_trust(
-    sample: Sample,
-    groups: tuple[Summary, ...],
-    checks: Mapping[str, Check],
-    answer: Answer,
-    robustness: Robustness,
-    shared_trend: bool,
-) -> Trust:
+def rate_trust(found: "Findings") -> Trust:
     """Each of the three ratings, with its reasons."""
-    signs = _Signs(sample, groups, checks, answer, robustness, shared_trend)
+    signs = _Signs(found)
     return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
 
 
@@ -56,54 +52,60 @@ def _rating(concerns: Concerns) -> Rating:
     found = {level: [name for name, applies in concerns[level].items() if applies] for level in GRAVITY}
     levels: list[Level] = [*(level for level in GRAVITY if found[level]), "sound"]
     names = found["unreliable"] + found["caution"] or found["unchecked"]
-    return Rating(levels[0], tuple(dict.fromkeys(names)))
+    return Rating(levels[0], tuple(dict.fromkeys(names)), tuple(found["unreliable"]))
 
 
 class _Signs:
-    def __init__(
-        self,
-        sample: Sample,
-        groups: tuple[Summary, ...],
-        checks: Mapping[str, Check],
-        answer: Answer,
-        robustness: Robustness,
-        shared_trend: bool,
-    ) -> None:
-        self.linearity, self.spread, self.shape = checks["linearity"], checks["equal_variance"], checks["normality"]
+    def __init__(self, found: "Findings") -> None:
+        checks, answer, robustness = found.assumptions, found.answer, found.robustness
+        self.found, self.kinds, self.robustness = found, set(found.discovered), robustness
+        # A fault that a discovery explains is told as that discovery.
+        shapes = (checks[name] for name in ("linearity", "equal_variance", "normality"))
+        self.linearity, self.spread, self.shape = (SET_ASIDE if one.reason == "explained" else one for one in shapes)
         self.order, self.sampling = checks["independence"], checks["random_sample"]
-        self.robustness, self.shared_trend = robustness, shared_trend
-        self.small, self.binary = sample.counts.used < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
-        self.untested_series = sample.predictor.is_year and not sample.order
-        self.lone_groups = bool(count_lone(groups))
+        self.small, self.binary = found.model.n < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
+        self.unmended = self.kinds - set(answer.allows_for)
         self.curved = self.linearity.verdict == "not_met"
-        self.badly_curved = self.curved and (self.linearity.size or 0) >= GROSS_CURVE
+        self.badly_curved = is_gross(self.linearity) and (not found.searched or bool(self.kinds & {"curve", "logs"}))
         self.unequal, self.misshapen = self.spread.verdict == "not_met", self.shape.verdict == "not_met"
         self.wild = self.shape.reason == "wild_rows" and self.misshapen
         self.serial = self.order.in_question and self.order.reason in ("runs", "alternates")
         self.few_rows = any(check.reason == "too_few_rows" for check in (self.linearity, self.spread, self.shape))
         self.one_row = self.linearity.reason == "one_far_row" or robustness.outcome == "undefined"
-        without = robustness.trial("without_influential")
-        self.influence = None if without is None or self.one_row else without.outcome
+        without, self.masked = robustness.trial("without_influential"), "outlier_group" in self.kinds
+        self.group_decides = self.masked and without is not None and without.outcome in CHANGES_DECISION
+        self.influence = None if without is None or self.one_row or self.masked else without.outcome
         self.fragile = self.influence in CHANGES_DECISION
-        self.disputed = answer.disputed
+        self.groups = "clusters" in self.kinds or found.mixture is not None
+        self.piled = "pile_up" in self.kinds and not self.binary
+        self.selective = getattr(found.discovered.get("missing"), "differs_in", None) is not None
 
     def of_the_line(self) -> Concerns:
         flat_or_humped = self.shape.in_question and self.shape.reason == "light_tails"
+        explained = self.groups or self.piled or "lurking" in self.kinds or self.curved
         return {
             "unreliable": {
                 "one_row": self.one_row,
+                "codes": "codes" in self.kinds,
+                "outlier_group": self.masked,
                 "curve": self.badly_curved,
                 "fragile": self.influence == "reverses",
             },
             "caution": {
+                "arithmetic": "arithmetic" in self.kinds,
+                "lurking": "lurking" in self.kinds,
+                "groups": self.groups,
+                "pile_up": self.piled,
                 "fragile": self.fragile,
-                "curve": self.curved,
+                "curve": self.curved and not self.binary,
                 "influential": self.influence == "shifts",
-                "lone_groups": self.lone_groups,
-                "maybe_curve": self.linearity.verdict == "doubtful",
+                "season": "season" in self.unmended,
+                "lone_groups": bool(self.found.lone_groups),
+                "maybe_curve": self.linearity.verdict == "doubtful" and not self.binary,
                 "wild_rows": self.wild and self.influence is None and self.robustness.outcome not in STEADY,
                 "binary": self.binary,
-                "bands": flat_or_humped and (self.shape.p_value or 0) < STRONG_EVIDENCE,
+                "missing": self.selective,
+                "bands": flat_or_humped and (self.shape.p_value or 0) < STRONG_EVIDENCE and not explained,
                 "wanders": self.linearity.reason == "serial",
             },
             "unchecked": {
@@ -113,24 +115,36 @@ class _Signs:
         }
 
     def of_the_test(self) -> Concerns:
-        explained = self.fragile or self.disputed or self.wild
+        found, answer = self.found, self.found.answer
+        explained = self.fragile or answer.disputed or self.wild or self.masked
+        changes = getattr(found.discovered.get("serial"), "changes", None)
+        changes_differ = changes is not None and changes.rejected != (answer.standing == "established")
+        serial = self.serial and answer.allowance.is_plain
         return {
             "unreliable": {
                 "one_row": self.one_row,
-                "serial": self.order.verdict == "not_met" and self.order.reason == "runs",
+                "codes": "codes" in self.kinds,
+                "outlier_group": self.group_decides,
+                "serial": serial and self.order.verdict == "not_met" and self.order.reason == "runs",
+                "repeats": "repeats" in self.unmended,
+                "season": "season" in self.unmended,
                 "fragile": self.fragile,
-                "disputed": self.disputed and self.unequal,
+                "disputed": answer.disputed and self.unequal,
             },
             "caution": {
-                "serial": self.serial,
-                "disputed": self.disputed,
-                "shared_trend": self.shared_trend,
-                "untested_series": self.untested_series,
-                "curve": self.curved,
-                "unequal": self.unequal and not self.disputed,
+                "arithmetic": "arithmetic" in self.kinds,
+                "lurking": "lurking" in self.kinds,
+                "outlier_group": self.masked,
+                "serial": serial,
+                "short_series": "serial" in answer.allows_for and (answer.test.df or 0) < FEW_FREE_PERIODS,
+                "disputed": answer.disputed,
+                "shared_trend": bool(found.shared_trend),
+                "untested_series": found.sample.predictor.is_year and not (found.searched or found.sequence),
+                "curve": self.badly_curved or (self.curved and answer.standing != "established"),
+                "unequal": self.unequal and answer.is_textbook and not answer.disputed,
                 "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome not in STEADY),
                 "shape": self.misshapen and not self.wild and self.small,
-                "method": self.robustness.outcome in CHANGES_DECISION and not explained,
+                "method": (self.robustness.outcome in CHANGES_DECISION and not explained) or changes_differ,
                 "repeated_labels": self.order.reason == "repeated_labels" and self.order.in_question,
                 "convenience": self.sampling.verdict == "not_met",
             },
@@ -138,22 +152,31 @@ class _Signs:
         }
 
     def of_predictions(self) -> Concerns:
-        not_normal = self.misshapen and not (self.wild or self.binary)
+        not_normal, widening = self.misshapen and not (self.wild or self.binary), self.found.widening_by_wild_rows
+        overlooked = any(check.reason == "explained" for check in self.found.assumptions.values())
         return {
             "unreliable": {
                 "one_row": self.one_row,
                 "binary": self.binary,
-                "curve": self.badly_curved,
-                "unequal": self.unequal and not self.binary,
-                "wild_rows": self.wild,
+                "pile_up": self.piled,
+                "outlier_group": self.masked,
+                "codes": "codes" in self.kinds and overlooked,
+                "curve": is_gross(self.linearity) and not self.binary,
+                "unequal": self.unequal and not (self.binary or self.piled),
+                "wild_rows": self.wild and widening >= MUCH_WIDER,
                 "shape": not_normal and (self.shape.size or 0) >= GROSS_SHAPE,
             },
             "caution": {
-                "curve": self.curved,
+                "codes": "codes" in self.kinds,
+                "groups": self.groups,
+                "lurking": "lurking" in self.kinds and overlooked,
+                "season": "season" in self.kinds and not any(one.seasonal for one in self.found.predictions),
+                "curve": self.curved and not self.binary,
                 "shape": not_normal,
+                "wild_rows": self.wild and widening >= NOTABLY_WIDER,
                 "serial": self.serial,
                 "maybe_curve": self.linearity.verdict == "doubtful",
-                "maybe_unequal": self.spread.verdict == "doubtful",
+                "maybe_unequal": self.spread.verdict == "doubtful" or self.spread.reason == "unsettled",
                 "maybe_shape": self.shape.verdict == "doubtful",
                 "influential": (self.fragile or self.influence == "shifts") and not self.wild,
             },

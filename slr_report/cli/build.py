@@ -81,7 +81,11 @@ def build(
             raise OutputError(f"Cannot print the results: {error.strerror}.") from None
     document = analysis.document
     if not quiet:
-        console.say("\n".join([document.headline, *(f"Wrote {path}" for path in written)]))
+        console.say(
+            "\n".join(
+                [document.headline, *map("Advice: {}".format, document.advice), *(f"Wrote {path}" for path in written)]
+            )
+        )
     if compare_to:
         console.warn_if_not_kept(compare_to, paths, document.monitoring.found_history, accept or config.gates.new_data)
     for warning in (*(found.message for found in noticed), *document.unchecked_gates):

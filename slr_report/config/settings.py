@@ -175,6 +175,8 @@ class Config(Settings):
     date: Text | None = None
     row_label: Name | None = None
     order: Name | None = None
+    subject: Name | None = None
+    method: Literal["auto", "textbook"] = "auto"
     filter: Formula | None = None
     derive: dict[str, Formula] = {}
     columns: Annotated[list[Name], Field(max_length=60)] | None = None
@@ -200,6 +202,10 @@ class Config(Settings):
     def shown_columns(self) -> list[str]:
         """The only columns whose values an output may hold."""
         return list(filter(None, (self.predictor, self.response, self.row_label, self.order, *(self.columns or ()))))
+
+    def against_zero(self) -> Self:
+        """The settings for asking whether there is any slope at all."""
+        return self.model_copy(update={"null_slope": 0, "alternative": "two-sided"})
 
     def without_source(self) -> Self:
         """The settings that a document may see: no address, query or name of an ignored column."""

@@ -1,5 +1,6 @@
 """The columns that a report uses, parsed, derived and filtered, but not yet checked as a sample."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -21,6 +22,7 @@ from slr_report.data.table import Request, Table, spelt
 from slr_report.errors import ConfigError, quoted, suggestion, withheld
 
 DEFAULT_COLUMNS = 8
+MOST_COLUMNS_SEARCHED, MOST_CELLS_SEARCHED = 500, 50_000_000
 SUSPECT_ROWS = "has rows that look like totals or remarks, but cannot be shown to be"
 SUSPECT_ROWS_FIX = (
     "If they are not observations, delete them, filter them out, or set skip_footer or skip_after_header "
@@ -37,6 +39,14 @@ class Recipe:
     derived: tuple[tuple[str, TypedFormula], ...]
     filter: TypedFormula | None
 
+    def sources(self, name: str) -> set[str]:
+        """The file's columns that a column is made from, by their folded names."""
+        needed = {folded(name)}
+        for derived, formula in reversed(self.derived):
+            if folded(derived) in needed:
+                needed = needed - {folded(derived)} | set(map(folded, formula.names))
+        return needed
+
     def terms(self) -> list[Term]:
         """Every part of every formula."""
         formulas = filter(None, [*(formula for _, formula in self.derived), self.filter])
@@ -52,6 +62,7 @@ class Dataset:
     described: tuple[str, ...]
     shown: tuple[str, ...]  # The columns that the user named, whose values alone may reach an output.
     width: int
+    unsearched: int  # The columns that there was no budget to read.
     kept: NDArray[np.bool_]
     row_faults: tuple[Fault, ...]
     recipe: Recipe
@@ -68,7 +79,7 @@ class Dataset:
     @property
     def faults(self) -> tuple[Fault, ...]:
         """The unreadable cells that stop the analysis: those that it needs, in the rows that it keeps."""
-        needed = filter(None, map(self.role, ("response", "predictor", "order")))
+        needed = filter(None, map(self.role, ("response", "predictor", "order", "subject")))
         rows = self.columns[self.roles["response"]].values.index
         faults = (*self.row_faults, *(fault for column in needed for fault in column.faults))
         return tuple(found for fault in faults if len((found := fault.within(rows[self.kept])).cells))
@@ -112,6 +123,8 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
     if roles["response"] == roles["predictor"]:
         raise ConfigError(f"The response and the predictor are both {quoted(roles['response'])}. Choose two columns.")
+    if roles.get("subject") in (roles["response"], roles["predictor"]):
+        raise ConfigError(f"subject: {quoted(roles['subject'])} is in the model. Name the column of people or units.")
     modelled = {roles[key] for key in ("response", "predictor", "order", "--by") if key in roles}
     needed = modelled.union(
         *(map(folded, formula.names) for _, formula in derived), map(folded, condition.names if condition else ())
@@ -119,12 +132,15 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
     described = builder.described(roles)
     shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
-    columns = {name: builder.column(name, "columns") for name in (*roles.values(), *described)}
+    others, most = builder.others(), min(MOST_COLUMNS_SEARCHED, MOST_CELLS_SEARCHED // max(table.length, 1))
+    names = dict.fromkeys((*roles.values(), *described, *others[:most]))
+    columns = {name: builder.column(name, "columns") for name in names}
     source = table.source if table.source.checksum else _summed(table.source, columns, kept)
     source = replace(source, notes=tuple(note.within(shown) for note in source.notes))
     recipe = Recipe(inputs, derived, condition)
     width = sum(name not in builder.ignored for name in builder.names)
-    return Dataset(source, columns, roles, builder.settings, described, shown, width, kept, faults, recipe)
+    unsearched = len(set(others) - set(names))
+    return Dataset(source, columns, roles, builder.settings, described, shown, width, unsearched, kept, faults, recipe)
 
 
 def _summed(source: Source, columns: dict[str, Column], kept: NDArray[np.bool_]) -> Source:
@@ -133,7 +149,7 @@ def _summed(source: Source, columns: dict[str, Column], kept: NDArray[np.bool_])
 
 
 def _roles(config: Config, by: str | None) -> dict[str, str]:
-    named = {key: getattr(config, key) for key in ("response", "predictor", "row_label", "order")}
+    named = {key: getattr(config, key) for key in ("response", "predictor", "row_label", "order", "subject")}
     named |= {"gates.date_column": config.gates.date_column, "--by": by}
     return {key: name for key, name in named.items() if name}
 
@@ -156,7 +172,9 @@ class _Builder:
             raise ConfigError(f"There is no column {quoted(name)} (ignore). {suggestion(name, everything, 'columns')}")
         self.settings = {self._find(name, everything, "variables"): found for name, found in config.variables.items()}
         self.shown = set(map(folded, config.shown_columns))
-        self.verbatim = {folded(name) for name in (config.row_label, by) if name} - {folded(config.predictor)}
+        self.verbatim = {folded(name) for name in (config.row_label, config.subject, by) if name} - {
+            folded(config.predictor)
+        }
 
     def column(self, wanted: str, key: str) -> Column:
         name = self._find(wanted, self.names, key)
@@ -199,7 +217,7 @@ class _Builder:
         return formula, values.to_numpy(dtype=bool, na_value=False) | undecided, faults
 
     def described(self, roles: dict[str, str]) -> tuple[str, ...]:
-        first = [roles[key] for key in ("predictor", "response", "row_label", "order") if key in roles]
+        first = [roles[key] for key in ("predictor", "response", "row_label", "order", "subject") if key in roles]
         if self.config.columns is not None:
             return tuple(
                 dict.fromkeys([*first[:2], *(self.column(name, "columns").name for name in self.config.columns)])
@@ -210,6 +228,11 @@ class _Builder:
             if len(chosen) < DEFAULT_COLUMNS and self.names.count(name) == 1 and not name.startswith("column "):
                 chosen |= {name: None} if self.column(name, "columns").values.count() else {}
         return tuple(chosen)
+
+    def others(self) -> list[str]:
+        """Every column that may be looked at, and that a name can pick out."""
+        uses = Counter(self.names)
+        return [name for name in self.names if uses[name] == 1 and name not in self.ignored]
 
     def _find(self, wanted: str, names: list[str], key: str) -> str:
         name = find_column(wanted, names, key, self.ignored)

@@ -19,6 +19,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", tidied(text)).casefold().replace("’", "'")
 
 
+def words_of(name: str) -> list[str]:
+    """The words in a column's name, in lower case: "StudentID2" gives student and id."""
+    return [word.casefold() for word in re.findall(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*", name)] or [""]
+
+
 def find_column(wanted: str, names: Sequence[str], key: str, unmentioned: Collection[str] = ()) -> str:
     """The name that `wanted` means, allowing for letter case and stray spaces. `key` says who asked."""
     matches = [name for name in names if name == tidied(wanted)]

@@ -12,7 +12,7 @@ from slr_report.data.dataset import Dataset
 from slr_report.data.names import folded, tidied
 from slr_report.data.source import Note
 from slr_report.data.table import spelt
-from slr_report.data.variable import Floats, Variable, encode_column, is_year
+from slr_report.data.variable import Floats, Variable, encode_column
 from slr_report.errors import ConfigError, DataError, quoted, rows_named, suggestion
 
 MIN_ROWS = 3
@@ -67,13 +67,6 @@ class Sample:
     @property
     def order(self) -> Column | None:
         return self.role("order") or (self.role("predictor") if self.predictor.kind == "date" else None)
-
-    @property
-    def calendar(self) -> Column | None:
-        """A column that looks like time, though the config does not call it the order."""
-        columns = self.dataset.columns.values()
-        found = (column for column in columns if not column.faults and (column.kind == "date" or is_year(column)))
-        return next((self.column(column.name) for column in found if column.values.min() != column.values.max()), None)
 
     @property
     def notes(self) -> tuple[Note, ...]:

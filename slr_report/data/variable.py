@@ -1,8 +1,7 @@
 """The response or the predictor: what it is, and how its values become the model's numbers."""
 
 import datetime as dt
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from slr_report.config.settings import VariableSettings
+from slr_report.data.calendar import Grain, grain_of, is_year
 from slr_report.data.cells.categories import sort_key
 from slr_report.data.column import Column
 from slr_report.data.names import folded
@@ -17,10 +17,6 @@ from slr_report.data.table import spelt
 from slr_report.errors import ConfigError, DataError, listed, quoted, rows_named, suggestion
 
 Floats = NDArray[np.float64]
-YEAR = r"(?i)(?<![a-z])(year|yr|season|jahr|année|año)(?![a-z])"
-AMOUNT_IN_A_YEAR = (
-    r"(?i)(/|(?<![a-z])(per|pro|par|por|a|each|last|this|next|prior|previous)[ _.-])(year|yr|season|jahr|a[nñ])"
-)
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 200
 DAY = pd.Timedelta(days=1)
@@ -40,6 +36,7 @@ class Variable:
     levels: tuple[str, ...] = ()  # The reference first.
     origin: dt.datetime | None = None
     is_year: bool = False
+    grain: Grain | None = None
 
     @property
     def is_time(self) -> bool:
@@ -91,16 +88,6 @@ class Variable:
         return float(number)
 
 
-def is_year(column: Column, unit: str | None = None) -> bool:
-    """Calendar years, as against amounts such as cost_per_year."""
-    named = re.search(YEAR, column.name) and not re.search(AMOUNT_IN_A_YEAR, column.name)
-    if not named or column.kind != "number" or (unit and not re.fullmatch(r"(?i)(year|yr)s?|CE|AD", unit)):
-        return False
-    values = column.values.dropna()
-    whole = (values % 1 == 0).all() or re.fullmatch(r"(?i)(decimal[ _.]?)?year", column.name)
-    return bool(whole and values.min() >= 1000 and values.max() <= 2300)
-
-
 def encode_column(column: Column, settings: VariableSettings, role: str) -> tuple[Variable, Floats]:
     """Check a column of the rows used, none of them missing, and turn it into numbers."""
     values, name = column.values, quoted(column.name)
@@ -134,7 +121,7 @@ def encode_column(column: Column, settings: VariableSettings, role: str) -> tupl
             f"The {role} {name} is constant: it is {quoted(spelt(values.iloc[0]))} in all {len(values):,} rows used, "
             "so there is nothing to relate. Choose another column, or widen the filter."
         )
-    return variable, numbers
+    return replace(variable, grain=grain_of(column)) if variable.is_time else variable, numbers
 
 
 def _check_numbers(variable: Variable, numbers: Floats, rows: pd.Index) -> None:

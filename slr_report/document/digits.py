@@ -34,7 +34,8 @@ class Digits:
         # The printed equation must give the printed predictions, however far they are from x = 0.
         reach = max(float(np.abs(model.x).max()), *(abs(found.working.x) for found in findings.predictions))
         slope_places = y_places + (0 if sample.predictor.levels else round(math.log10(reach)))
-        slope = findings.coefficients[1]
+        slope, step = findings.coefficients[1], findings.wording.step
+        periods = (findings.x.maximum - findings.x.minimum) * step.size / step.on_model_scale
         limit_places = max(
             decimals_for(max(abs(slope.estimate), slope.std_error), 3), decimals_for(6 * slope.std_error, 2)
         )
@@ -47,6 +48,7 @@ class Digits:
             "statistic": lambda value: 2 if abs(value) < 1000 else decimals_for(value, 4),
             "intercept": lambda value: max(y_places, limit_places) if sample.predictor.levels else y_places,
             "slope": lambda value: max(decimals_for(value, 3), slope_places, limit_places),
+            "trend": lambda value: max(decimals_for(value, 3), y_places + round(math.log10(periods))),
             "slope_limit": lambda value: limit_places,
             "model_x": lambda value: x_places,
             "model_y": lambda value: y_places + 1,

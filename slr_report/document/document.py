@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from slr_report.analysis.describe import FIRST_ROWS
-from slr_report.analysis.findings import Findings
+from slr_report.analysis.findings import Findings, find
 from slr_report.analysis.monitoring import Monitoring
 from slr_report.document.digits import Digits, columns_that_fit
 from slr_report.document.editions import REPORT, Edition
@@ -33,21 +33,40 @@ class Page:
 class Document:
     findings: Findings
     monitoring: Monitoring = field(default_factory=Monitoring)
-    extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, or a time stamp.
+    extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, a time stamp, or a note for the key.
 
     @cached_property
     def digits(self) -> Digits:
         return Digits(self.findings)
 
     @cached_property
+    def lesson(self) -> "Document":
+        """What a student can see: the two columns, by the textbook. The key adds what else the whole file shows."""
+        found = self.findings
+        if not found.searched:
+            return self
+        beyond = {"beyond": self.words("words/trust.jinja", lambda say: say.summary())} if found.discoveries else {}
+        return Document(find(found.sample, found.config, as_lesson=True), self.monitoring, {**self.extras, **beyond})
+
+    def for_edition(self, edition: Edition) -> "Document":
+        """Editions that ask questions teach the textbook's method."""
+        return self.lesson if edition.asks_questions else self
+
+    @cached_property
     def results(self) -> dict[str, Any]:
         """The results JSON."""
         stamp = {"generated_at": self.extras["stamp"]} if "stamp" in self.extras else {}
-        return results_of(self.findings) | monitoring_of(self.monitoring) | {"narrative": self.narrative} | stamp
+        words = {"narrative": self.narrative, "advice": self.advice}
+        return results_of(self.findings) | monitoring_of(self.monitoring) | words | stamp
 
     @cached_property
     def narrative(self) -> dict[str, Any]:
         return self.words("narrative.jinja", lambda module: module.narrative)
+
+    @cached_property
+    def advice(self) -> list[str]:
+        """About the config, for whoever runs the command. A page that is sent on has none of it."""
+        return self.words("advice.jinja", lambda module: module.advice)
 
     # These two fill the narrative only if there is something to say.
 
@@ -69,7 +88,8 @@ class Document:
 
     def charts(self, edition: Edition = REPORT) -> dict[str, Chart]:
         """The edition's figures, not yet drawn."""
-        return plan_charts(self.findings, self.digits, self.monitoring.history, neutral=not edition.shows_commentary)
+        shown = self.for_edition(edition)
+        return plan_charts(shown.findings, shown.digits, self.monitoring.history, neutral=not edition.shows_commentary)
 
     def page(self, edition: Edition, template: str, **context: Any) -> Page:
         """`context` holds the charts, the logo's name and the paper of questions."""
@@ -110,6 +130,7 @@ class Document:
             "unchecked": monitoring.unchecked,
             "history": monitoring.history,
             "student": self.extras.get("student"),
+            "beyond": self.extras.get("beyond"),
             "stamp": self.extras.get("stamp"),
             "label_of": lambda name: dataset.label_of(name) or name_in_words(name)[0],
         }

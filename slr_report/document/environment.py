@@ -26,7 +26,7 @@ RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
 REPORT_FILTERS = (
     "estimate", "working", "statistic", "intercept", "slope", "model_x", "model_y", "squares", "correlation",
-    "fit_on_model_scale", "leverage", "slope_limit", "p_value", "p_is", "std_residual", "cooks",
+    "fit_on_model_scale", "leverage", "slope_limit", "p_value", "p_is", "std_residual", "cooks", "trend",
 )  # fmt: skip
 Filters = dict[str, Callable[..., str]]
 _report_filters: ContextVar[Filters] = ContextVar("report_filters")
@@ -62,6 +62,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "percent": numbers.percent,
         "level": numbers.level,
         "date": numbers.date,
+        "season": numbers.season,
         "ratio": lambda value: numbers.significant(value, 2),
         "rough_percent": numbers.rough_percent,
         "factor": numbers.factor,
@@ -76,6 +77,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "mid_sentence": english.mid_sentence,
         "plural": english.plural,
         "sentence_case": lambda text: type(text)(english.sentence_case(str(text).strip())),
+        "after_comma": lambda text: type(text)(re.sub(r"\w", lambda letter: letter[0].lower(), text.strip(), count=1)),
         "text": plain_text,
     }
     return jinja

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from slr_report.analysis.curves import QQ_POINTS, SMOOTHER_ROWS
+from slr_report.analysis.discoveries.lurking import FEW_GROUPS
 from slr_report.analysis.subsample import SHAPE_ROWS
 
 
@@ -22,6 +23,12 @@ class Limits:
     names_in_index: int = 20
     unbroken_name: int = 20  # In letters.
     unbroken_table: int = 14  # In rows. A longer one may run on to the next page.
+    masked_rows_named: int = 6
+    means_worded: int = 5
+    stretches_worded: int = 5
+    groups_in_colour: int = FEW_GROUPS
+    rows_in_colour: int = 1500
+    units_drawn: int = 60
     rows_in_sums: int = 200
     smoother_rows: int = SMOOTHER_ROWS
     qq_points: int = QQ_POINTS

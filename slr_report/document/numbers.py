@@ -9,6 +9,7 @@ MINUS = "−"
 NO_BREAK = "\u00a0"
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
@@ -124,6 +125,19 @@ def factor(value: float) -> str:
 def level(share: float) -> str:
     """A confidence or significance level."""
     return plain(100 * share) + "%"
+
+
+def period(month: int, grain: str) -> str:
+    """A year, quarter or month, given as months since the year 0."""
+    year, place = divmod(month, 12)
+    return {"quarter": f"Q{place // 3 + 1}{NO_BREAK}{year}", "month": f"{MONTHS[place]} {year}"}.get(grain, str(year))
+
+
+def season(place: int, cycle: str) -> str:
+    """One step of a cycle, counted from 0."""
+    if cycle in ("quarter", "hour"):
+        return f"Q{place + 1}" if cycle == "quarter" else f"{place:02}:00"
+    return (MONTHS if cycle == "month" else WEEKDAYS)[place]
 
 
 def date(moment: dt.datetime, short: bool = False) -> str:

@@ -4,14 +4,16 @@ import datetime as dt
 import math
 import platform
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from slr_report.analysis.answer import Answer
 from slr_report.analysis.change import Change, sketch
+from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.influence import Flagged
+from slr_report.analysis.inference import Test
+from slr_report.analysis.influence import Flagged, Row
 from slr_report.analysis.monitoring import Monitoring
 from slr_report.analysis.prediction import Prediction
 from slr_report.data.variable import Variable
@@ -20,6 +22,7 @@ from slr_report.version import SCHEMA_VERSION, VERSION
 LIBRARIES = ("statsmodels", "scipy", "numpy", "pandas")
 PREDICTED = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "extrapolation", "residual")
 
+FIGURES = ("estimate", "conf_low", "conf_high", "p_value")
 FLAGGED = ["row", "label", "std_residual", "leverage", "cooks_distance"]
 
 
@@ -49,6 +52,7 @@ def results_of(found: Findings) -> dict[str, Any]:
             },
             "rows": asdict(sample.counts),
             "answer": answer_of(found.answer),
+            "discoveries": list(map(_discovery, found.discoveries)),
             "coefficients": [asdict(coefficient) for coefficient in found.coefficients],
             "fit": asdict(found.fit),
             "slope_test": {
@@ -58,16 +62,19 @@ def results_of(found: Findings) -> dict[str, Any]:
             },
             "tests": asdict(found.tests),
             "assumptions": {name: asdict(check) for name, check in found.assumptions.items()},
-            "trust": asdict(found.trust),
+            "trust": {
+                name: {key: rating[key] for key in ("level", "concerns")}
+                for name, rating in asdict(found.trust).items()
+            },
             "robustness": {
                 "outcome": found.robustness.outcome,
                 "fits": [
                     {"method": trial.method, "outcome": trial.outcome}
-                    | {key: getattr(trial.test, key, None) for key in ("estimate", "conf_low", "conf_high", "p_value")}
+                    | {key: getattr(trial.test, key, None) for key in FIGURES}
                     for trial in found.robustness.trials
                 ],
             },
-            "suggested_logs": found.helpful_logs,
+            "suggested_logs": found.logs.roles,
             "outliers": _flagged(found.outliers),
             "influential": _flagged(found.influential),
             "predictions": [_prediction(prediction, x) for prediction in found.predictions],
@@ -91,7 +98,7 @@ def results_of(found: Findings) -> dict[str, Any]:
 
 def answer_of(answer: Answer) -> dict[str, Any]:
     """The answer as the results and a batch's index publish it."""
-    figures = {key: getattr(answer.test, key) for key in ("estimate", "conf_low", "conf_high", "p_value")}
+    figures = {key: getattr(answer.test, key) for key in (*FIGURES, "std_error", "df")}
     decision = {key: getattr(answer, key) for key in ("significant", "disputed", "standing", "allows_for")}
     return strict({"method": answer.method, **figures, **decision})
 
@@ -110,7 +117,16 @@ def monitoring_of(monitoring: Monitoring) -> dict[str, Any]:
 
 
 def _change(change: Change) -> dict[str, Any]:
-    keys = ("status", "p_value", "shared_rows", "sign_flipped", "changed_verdicts", "level_shifts", "accepted")
+    keys: tuple[str, ...] = (
+        "status",
+        "p_value",
+        "shared_rows",
+        "sign_flipped",
+        "changed_verdicts",
+        "level_shifts",
+        "accepted",
+    )
+    keys += ("method_changed", "by_least_squares")
     then, drift = change.then, change.drift
     return {key: getattr(change, key) for key in keys} | {
         "then": then and {key: getattr(then, key) for key in ("n", "r_squared", "estimates", "verdicts")},
@@ -143,6 +159,18 @@ def _formulas_behind(found: Findings) -> dict[str, str]:
     return formulas
 
 
+def _discovery(discovery: Discovery) -> dict[str, Any]:
+    def published(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return list(map(published, value))
+        if isinstance(value, Test):
+            return {key: getattr(value, key) for key in FIGURES}
+        return value.row if isinstance(value, Row) else asdict(value) if is_dataclass(value) else value  # type: ignore[arg-type]
+
+    shown = (field.name for field in fields(discovery) if field.repr)
+    return {"kind": discovery.kind, **{name: published(getattr(discovery, name)) for name in shown}}
+
+
 def _flagged(flagged: Flagged) -> dict[str, Any]:
     return {"count": flagged.count, "rows": [{key: getattr(row, key) for key in FLAGGED} for row in flagged.rows]}
 
@@ -154,5 +182,6 @@ def _prediction(prediction: Prediction, predictor: Variable) -> dict[str, Any]:
         "x": x,
         **{key: getattr(prediction, key) for key in PREDICTED},
         **{key: getattr(case, key) for key in ("name", "row", "observed", "out_of_scope")},
+        "seasonal": prediction.seasonal and asdict(prediction.seasonal),
         "impossible": prediction.impossible_x or prediction.impossible_fit,
     }

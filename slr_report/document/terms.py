@@ -1,9 +1,12 @@
 """The response and the predictor as the document speaks of them."""
 
+import datetime as dt
 import math
 import re
+from dataclasses import replace
 
 from slr_report.analysis.interpretation import Effect
+from slr_report.data.calendar import MONTH_ROUNDING
 from slr_report.data.variable import Variable
 from slr_report.document import numbers
 from slr_report.document.english import Unit, is_plural, name_in_words
@@ -19,7 +22,10 @@ class Term:
         self.is_time = variable.is_time
         self.label = variable.label or label
         self.unit = None if variable.is_year or variable.kind != "number" else variable.unit or unit
-        self.verb = "are" if is_plural(self.label) else "is"
+        # A short name that ends in s may be an abbreviation, for which neither "is" nor "are" is safe.
+        in_doubt = not variable.label and is_plural(label) and re.search(r"(?:^| )(?:\w{,3}|\w{3}[^er])s$", label)
+        self.noun = f"value of {label}" if in_doubt else self.label
+        self.verb = "are" if is_plural(self.noun) else "is"
         self.on_model_scale = f"log({self.label})" if self.logged else self.label
         self._unit, self._resolution = Unit.parse(self.unit), resolution
 
@@ -27,13 +33,49 @@ class Term:
         """An observed or chosen value, without its unit."""
         if self.kind == "category":
             return self.levels[int(value)]
+        if (month := self._month(value)) is not None:
+            return numbers.period(month, self.variable.grain or "")
         if self.kind == "date":
             return numbers.date(self.variable.moment(value))
-        return numbers.plain(value, self._digits(value), grouped=not self.is_year)
+        return self.as_number(value)
+
+    def as_number(self, value: float) -> str:
+        """For working, where a quarter is a decimal year."""
+        return numbers.plain(value, self._digits(value) + 2 * self.is_year, grouped=not self.is_year)
+
+    def _month(self, value: float) -> int | None:
+        """For a time that stands for a whole month, quarter or year, as the data's do."""
+        grain = self.variable.grain
+        if not grain or (self.is_year and grain == "year"):
+            return None
+        if self.is_year:
+            month = math.floor(12 * value + MONTH_ROUNDING)
+            is_whole = abs(12 * value - month) < MONTH_ROUNDING
+        else:
+            moment, origin = self.variable.moment(value), self.variable.moment(0)
+            month, next_day = 12 * moment.year + moment.month - 1, moment + dt.timedelta(days=1)
+            is_whole = (moment if origin.day == 1 else next_day).day == 1 and moment.time() == dt.time()
+        first = 12 * origin.year + origin.month - 1 if self.kind == "date" else 0
+        return month if is_whole and (month - first) % {"year": 12, "quarter": 3, "month": 1}[grain] == 0 else None
+
+    def is_period(self, value: float) -> bool:
+        """Whether something happens "in" this time, as against "on" it."""
+        return self.is_year or self._month(value) is not None
+
+    def roughly(self, value: float) -> str:
+        """A value on the model's scale that was read off a curve, with its unit."""
+        value = float(self.variable.from_model(value))
+        if self.kind == "date" and self._resolution > 90:
+            moment = self.variable.moment(value)
+            return numbers.period(12 * moment.year + moment.month - 1, "year" if self._resolution > 1500 else "month")
+        if self.kind == "date":
+            return self.average(value)
+        places = numbers.decimals_for(value if self.logged else 3 * self._resolution, 2)
+        return self._unit.attach(numbers.fixed(value, 0 if self.is_year else places, not self.is_year))
 
     def column(self, values: list[float]) -> list[str]:
         """Values for a table, with their digits aligned."""
-        if self.kind != "number":
+        if self.kind != "number" or self.variable.grain:
             return [self.number(value) for value in values]
         return numbers.column(values, self._digits(max(map(abs, values))), grouped=not self.is_year)
 
@@ -84,6 +126,18 @@ class Response(Term):
 
         if self.decimals == 1 and decimals is None and self._is_money and not self.logged:
             self.decimals = 2
+
+    def on_logs(self) -> "Response":
+        """The same response, for wording changes in percent."""
+        return Response(replace(self.variable, logged=True), self._resolution, self._sigma, 1, self._chosen)
+
+    def swing(self, size: float) -> str:
+        """A difference on the model's scale."""
+        return self.rough_change(100 * math.expm1(min(size, 700)) if self.logged else size)
+
+    def mean(self, value: float) -> str:
+        """A fitted value that is on the model's scale, with its unit."""
+        return self.fitted(float(self.variable.from_model(value)))
 
     @property
     def _is_money(self) -> bool:

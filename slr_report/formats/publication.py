@@ -17,7 +17,7 @@ from slr_report.teaching.paper import Paper
 class Publication:
     def __init__(self, document: Document, edition: Edition, helpers: Helpers = NO_HELPERS) -> None:
         self.document, self.edition, self.helpers = document, edition, helpers
-        self.style, self.paper = document.findings.config.style, Paper(document, edition)
+        self.style, self.paper = document.findings.config.style, Paper(document.for_edition(edition), edition)
         self.files: dict[str, bytes] = {}  # By format.
         self.missing_glyphs: set[str] = set()
         self.failure: OutputError | None = None  # Why a format is missing. The others are still worth writing.
@@ -34,7 +34,7 @@ class Publication:
     def fill(self, template: str) -> Page:
         """A template that is made of the document's sections."""
         logo = next(iter(assets.logo(self.style)), None)
-        return self.document.page(self.edition, template, charts=self.charts, logo=logo, paper=self.paper)
+        return self.paper.document.page(self.edition, template, charts=self.charts, logo=logo, paper=self.paper)
 
     def images(self, kind: str) -> dict[str, bytes]:
         """The figures and the logo, by the names that the page gives them."""

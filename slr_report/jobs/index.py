@@ -57,6 +57,7 @@ def facts_of(document: Document) -> dict[str, Any]:
         "shows_change": monitoring.shows_change,
         "found_history": monitoring.found_history,
         "needs_new_data": found.config.gates.new_data,
+        "discoveries": [one.kind for one in found.told],
         "slope_label": document.slope_label,
     }
 
@@ -106,6 +107,7 @@ def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool 
             "file": next(iter(outcome.files), None),
             "reason": reason_of(outcome.error) if outcome.error else outcome.facts["failed_gates"],
             **{key: outcome.facts.get(key) for key in ("unchecked_gates", "method", "standing", "disputed")},
+            **{key: " ".join(outcome.facts.get(key, ())) or None for key in ("allows_for", "discoveries")},
         }
         for outcome in outcomes
     ]

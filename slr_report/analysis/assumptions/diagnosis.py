@@ -4,7 +4,9 @@ Wild rows are set aside before looking for a curve, the curve is taken out befor
 spread, and both are taken out before judging the residuals' shape.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.data.variable import Floats
 
 HINT_OF_CURVE = 0.1
+CLEAR_PREFERENCE = 6  # In BIC.
 STILL_WILD = 3.5  # Standard deviations, once another fault has been allowed for.
 NOTHING_LEFT = Check("unknown", "nothing_left")
 
@@ -34,6 +37,10 @@ class Diagnosis:
     normality: Check
     independence: Check | None  # None without an order.
     wild_rows: NDArray[np.intp]
+
+    def revised(self, checks: Mapping[str, Any]) -> "Diagnosis":
+        """With some checks replaced, by name."""
+        return replace(self, **checks)
 
 
 def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -> Diagnosis:
@@ -65,14 +72,14 @@ def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -
     spread = NOTHING_LEFT if nothing_left else _spread(model.x[judged], residuals[judged], levels)
     serial = trend.independence(curve) if sequence else None
     memory = (serial.size or 0) if serial and serial.in_question else 0
-    spread = _discounted(spread, SPREAD_RULE, 0.75 * memory**2 * max(trend.x_correlation, 0), model.n)
+    spread = discounted(spread, SPREAD_RULE, _inflation(0.75 * memory**2 * max(trend.x_correlation, 0)), model.n)
     normality, wild = _normality(model, residuals, wild, spread, nothing_left)
     if curve.check.verdict == "not_met" and normality.reason == "wild_rows":
         # They may be only where the fitted curve falls short of the real one.
         normality, wild = Check("unknown", "curve_first"), np.zeros_like(wild)
     if nothing_left and serial and (serial.verdict != "not_met" or left < 1e-9 * model.sigma):
         serial = NOTHING_LEFT
-    normality = _discounted(normality, NORMALITY_RULE, memory**3, model.n)
+    normality = discounted(normality, NORMALITY_RULE, _inflation(memory**3), model.n)
     return Diagnosis(
         replace(curve.check, allowing_for=_which(wild_rows=without_wild is not model and not curve.terms)),
         replace(spread, allowing_for=allowed),
@@ -111,13 +118,20 @@ class _Trend:
             return curve
         correlation, p_value = self._correlation(curve)
         if correlation <= 0 or p_value >= SOME_EVIDENCE:
-            return curve
+            correlation, p_value = self._correlation(Curve(curve.check))
+            if p_value >= SOME_EVIDENCE or not self._wanders(curve, correlation):
+                return curve
         # Correlated errors wander like a curve: they are worth this many times fewer independent rows.
-        shared = correlation * self.x_correlation
-        discounted = check_linearity(
-            x, without_wild.residuals, (1 + shared) / (1 - shared) * without_wild.n / self.whole.n
-        )
-        return discounted if discounted.terms else Curve(replace(discounted.check, verdict="unknown", reason="serial"))
+        inflation = _inflation(correlation * self.x_correlation) * without_wild.n / self.whole.n
+        again = check_linearity(x, without_wild.residuals, inflation)
+        return again if again.terms else Curve(replace(again.check, verdict="unknown", reason="serial"))
+
+    def _wanders(self, curve: Curve, correlation: float) -> bool:
+        """A curve can swallow a drift whole. BIC says whether the drift alone is about as good an account."""
+        assert self.sequence
+        n = len(self.sequence.starts)
+        for_curve = n * np.log((1 - max(correlation, 0) ** 2) / max(1 - curve.check.share, 1e-12))
+        return bool(correlation > 0 and for_curve - (curve.terms - 1) * np.log(n) < CLEAR_PREFERENCE)
 
     def residuals(self, model: Model, curve: Curve) -> Floats:
         if model.design.levels:
@@ -145,12 +159,16 @@ class _Trend:
         return (x - self.without_wild.design.centre) / self.without_wild.design.scale
 
 
-def _discounted(check: Check, rule: Rule, correlation: float, rows: int) -> Check:
-    """Weigh a departure again, as serially correlated rows repeat each other's evidence."""
-    if not (correlation and check.in_question and check.size and check.p_value):
+def discounted(check: Check, rule: Rule, inflation: float, rows: int) -> Check:
+    """Weigh a departure again, where related rows overstate the evidence so many times."""
+    if inflation == 1 or not (check.in_question and check.size and check.p_value):
         return check
-    p_value = check.p_value ** ((1 - correlation) / (1 + correlation))
-    return replace(rule.weigh(check.size, p_value, rows, check.reason), detail=check.detail)
+    weighed = rule.weigh(check.size, check.p_value ** (1 / inflation), rows, check.reason)
+    return replace(weighed, detail=check.detail, allowing_for=check.allowing_for)
+
+
+def _inflation(correlation: float) -> float:
+    return (1 + correlation) / (1 - correlation)
 
 
 def _spread(x: Floats, residuals: Floats, levels: tuple[str, ...]) -> Check:

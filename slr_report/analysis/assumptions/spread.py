@@ -80,6 +80,14 @@ def local_spread(x: Floats, residuals: Floats, grouped: bool) -> Floats:
     return spread
 
 
+def widest_where_it_counts(weights: Floats, errors: Floats) -> float:
+    """White's idea: the one-sided p-value for larger errors in the rows that weigh most in the slope."""
+    pull, size = weights**2, errors**2
+    if not (np.ptp(pull) > 1e-9 * pull.max() and np.ptp(size)):
+        return 1.0
+    return float(special.ndtr(-np.corrcoef(pull / pull.max(), size / size.max())[0, 1] * len(size) ** 0.5))
+
+
 def _p_value(values: Floats, tested: list[Floats], given: list[Floats] | None = None) -> float:
     """The F test of some columns, in a regression that already has others."""
     columns = np.array([np.ones(len(values)), *(given or []), *tested]).T
@@ -97,5 +105,5 @@ def _compare(residuals: Floats, parts: dict[str, np.ndarray], p_value: float) ->
     ratio = spreads[widest] / max(spreads[narrowest], 1e-6 * spreads[widest]) if spreads[widest] else 1
     check = RULE.weigh(ratio, min(1, p_value), len(residuals), "unequal")
     if check.verdict == "met" and ratio >= UNSETTLED_RATIO:
-        check = replace(check, verdict="unknown", reason="too_few_rows")
+        check = replace(check, verdict="unknown", reason="unsettled")
     return replace(check, detail=(widest, narrowest))

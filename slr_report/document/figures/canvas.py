@@ -1,15 +1,17 @@
 """A matplotlib figure that can show one chart after another."""
 
+import math
 import textwrap
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from slr_report.document.figures.chart import Axis, Chart, Marks
+from slr_report.document.figures.chart import Axis, Chart
 from slr_report.document.figures.marks import GREY, draw_layer
 from slr_report.document.figures.placement import place_labels
 from slr_report.document.figures.ticks import LETTER_WIDTH, shortened, ticks_for
 
+LEGENDS_ACROSS = 4
 LINE = 10.5  # The height of a line of text, in points.
 DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
 
@@ -27,16 +29,18 @@ class Canvas:
         axes = self.axes
         for artist in (*axes.lines, *axes.patches, *axes.texts, *axes.images, *filter(None, [axes.get_legend()])):
             artist.remove()
-        has_legend = any(isinstance(layer, Marks) and layer.legend for layer in chart.layers)
-        across, up = self._frame(chart, top=27 if chart.top else 17 if has_legend else 5)
+        legend_rows = math.ceil(len(chart.legends) / LEGENDS_ACROSS)
+        across, up = self._frame(chart, top=27 if chart.top else 5 + 12 * legend_rows)
         handles = [draw_layer(axes, chart, layer, accent, self.compact) for layer in chart.layers]
         for x, y, text in place_labels(chart, across, up):
             axes.text(x, y, text, transform=axes.transAxes, ha="center", va="center_baseline", fontsize=8)
         axes.spines["top"].set_visible(chart.top is not None)
         if chart.top:
             self._second_scale(chart.top, across, up)
-        if has_legend:
-            axes.legend(handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=4)
+        if legend_rows:
+            axes.legend(
+                handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=LEGENDS_ACROSS
+            )
         return self.figure
 
     def _frame(self, chart: Chart, top: float) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Limits = tuple[float, float]
-WIDE, STRIP, HALF = (6.3, 2.75), (6.3, 1.9), (3.1, 2.2)  # In inches, as printed.
+WIDE, LEADING, STRIP, HALF = (6.3, 2.75), (6.3, 2.55), (6.3, 1.9), (3.1, 2.2)  # In inches, as printed.
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class Chart:
     @property
     def is_dense(self) -> bool:
         return any(isinstance(layer, Density) for layer in self.layers)
+
+    @property
+    def legends(self) -> tuple[str, ...]:
+        return tuple(layer.legend for layer in self.layers if isinstance(layer, Marks) and layer.legend)
 
     @property
     def styles(self) -> tuple[str, ...]:

@@ -5,9 +5,7 @@ import numpy as np
 from slr_report.analysis.curves import quantile_plot, smooth
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.influence import Row
-from slr_report.analysis.serial import as_numbers
 from slr_report.document.digits import Digits
-from slr_report.document.english import name_in_words, sentence_case
 from slr_report.document.figures.chart import HALF, STRIP, Axis, Chart, Floats, Marks
 from slr_report.document.figures.layers import (
     MOST_DOTS,
@@ -20,10 +18,10 @@ from slr_report.document.figures.layers import (
     level_line,
     limits,
     segments,
+    time_axis,
     titled,
 )  # fmt: skip
 
-EPOCH = np.datetime64(0, "s").item()
 MOST_STEMS = 400
 
 
@@ -127,14 +125,11 @@ class Diagnostics:
         return Chart(HALF, x_axis, y_axis, tuple(layers), labelled(self.most_influential, rows, distances))
 
     def in_order(self) -> Chart:
-        """Residuals in the declared order."""
-        order, sequence = self.found.sample.order, self.found.sequence
-        assert order and sequence
-        x, y = as_numbers(order)[sequence.rows], self.model.residuals[sequence.rows]
-        label = self.found.sample.dataset.label_of(order.name) or name_in_words(order.name)[0]
-        x_axis = Axis(
-            sentence_case(label), limits(x, margin=0.02), "date" if order.kind == "date" else "year", origin=EPOCH
-        )
+        """Residuals in time."""
+        timeline, x_axis = self.found.timeline, time_axis(self.found)
+        assert timeline
+        sequence = timeline.sequence
+        x, y = timeline.values[sequence.rows], self.model.residuals[sequence.rows]
         trace = [Marks("trace", x, y)] if len(x) <= MOST_DOTS and not sequence.has_ties else []
         layers = (level_line("mean", x_axis, 0), *trace, cloud(x, y, x_axis, self.residual_axis))
         return Chart(STRIP, x_axis, self.residual_axis, layers)

@@ -85,7 +85,7 @@ def _theme() -> Iterator[None]:
 
 def _choose_fonts(chart: Chart) -> tuple[tuple[str, ...], set[str]]:
     axes = (axis.label + "".join(axis.names) for axis in (chart.x, chart.y, chart.top) if axis)
-    families, lacking = families_for("".join([*axes, *(label.text for label in chart.labels)]))
+    families, lacking = families_for("".join([*axes, *chart.legends, *(label.text for label in chart.labels)]))
     matplotlib.rcParams["font.family"] = families
     return tuple(families), lacking
 

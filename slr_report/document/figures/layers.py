@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from slr_report.analysis.findings import Findings
 from slr_report.analysis.influence import Row
-from slr_report.document.english import sentence_case
+from slr_report.document.english import name_in_words, sentence_case
 from slr_report.document.figures.chart import Axis, Density, Floats, Label, Limits, Marks
 from slr_report.document.terms import Term
 
+EPOCH = np.datetime64(0, "s").item()
 MOST_DOTS = 2000
 CELLS = (56, 120)
 MOST_LABELS = 4
@@ -41,6 +43,16 @@ def axis_of(term: Term, span: Limits, logged: bool = False) -> Axis:
         span,
         "date" if term.kind == "date" else "year" if term.is_year else "linear",
         origin=term.variable.origin,
+    )
+
+
+def time_axis(found: Findings) -> Axis:
+    """For the column that puts the rows in order."""
+    timeline = found.timeline
+    assert timeline
+    label = sentence_case(found.sample.dataset.label_of(timeline.column) or name_in_words(timeline.column)[0])
+    return Axis(
+        label, limits(timeline.values, margin=0.02), "date" if timeline.scale == "date" else "year", origin=EPOCH
     )
 
 

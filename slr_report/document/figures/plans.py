@@ -8,14 +8,16 @@ from slr_report.document.digits import Digits
 from slr_report.document.figures.chart import Chart
 from slr_report.document.figures.diagnostics import Diagnostics
 from slr_report.document.figures.history import FEWEST_RUNS, history_chart
+from slr_report.document.figures.pictures import Pictures
 from slr_report.document.figures.scatter import Scatter
 
 
 def plan_charts(found: Findings, digits: Digits, history: History | None, neutral: bool) -> dict[str, Chart]:
     """`neutral` charts are a worksheet's: the evidence, without the findings."""
     scatter, diagnostics = Scatter(found, digits), Diagnostics(found, digits, neutral)
+    finding = partial(Pictures(scatter).of, found.pictured) if found.pictured else scatter.finding
     plans = {
-        "finding": None if neutral else scatter.finding,
+        "finding": None if neutral else finding,
         "scatter": scatter.relationship,
         "sums": None if neutral else scatter.sums,
         "residuals": diagnostics.residuals,
@@ -24,7 +26,7 @@ def plan_charts(found: Findings, digits: Digits, history: History | None, neutra
         "histogram": diagnostics.histogram,
         "leverage": diagnostics.leverage,
         "cooks": diagnostics.cooks,
-        "order": diagnostics.in_order if found.sequence else None,
+        "order": diagnostics.in_order if found.shows_order else None,
         "refit": scatter.refit if found.refit and not neutral else None,
         "bands": None if neutral else scatter.bands,
     }

@@ -9,7 +9,7 @@ from slr_report.analysis.prediction import intervals
 from slr_report.analysis.subsample import subsample
 from slr_report.document import numbers
 from slr_report.document.digits import Digits
-from slr_report.document.figures.chart import STRIP, WIDE, Axis, Chart, Floats, Label, Marks
+from slr_report.document.figures.chart import LEADING, STRIP, WIDE, Axis, Chart, Floats, Label, Marks
 from slr_report.document.figures.layers import axis_of, band, cloud, flagged, jitter, labelled, limits, segments
 from slr_report.document.limits import MOST
 
@@ -25,11 +25,12 @@ class Scatter:
         self.x = jitter(self.model.x) if self.levels else self.model.x
         self.own_x = self.x if self.levels else self.sample.x
         x_axis = axis_of(digits.x, limits(self.x), digits.x.logged)
-        self.axes = x_axis, axis_of(digits.y, limits(self.model.y, self._line("fit", self.model).y), digits.y.logged)
+        self.axes = x_axis, axis_of(digits.y, limits(self.model.y, self.line("fit", self.model).y), digits.y.logged)
         self.rows = cloud(self.x, self.model.y, *self.axes)
-        # The summary and the predictions are drawn in the variables' own units, unless that would pile up the rows.
-        self.log_x = digits.x.logged and found.x.maximum > WIDE_RANGE * found.x.minimum
-        self.log_y = digits.y.logged and found.y.maximum > WIDE_RANGE * found.y.minimum
+        # With one log, the summary and the predictions keep to plain axes, unless that would pile up the rows.
+        both = digits.x.logged and digits.y.logged
+        self.log_x = both or (digits.x.logged and found.x.maximum > WIDE_RANGE * found.x.minimum)
+        self.log_y = both or (digits.y.logged and found.y.maximum > WIDE_RANGE * found.y.minimum)
         self.fit_name = "Group mean" if self.levels else "Least-squares line"
 
     def finding(self) -> Chart:
@@ -40,7 +41,7 @@ class Scatter:
         axes = axis_of(self.digits.x, limits(x), self.log_x), axis_of(self.digits.y, limits(y, line.y), self.log_y)
         rows = cloud(x, y, *axes) if self.digits.x.logged or self.digits.y.logged else self.rows
         return Chart(
-            (6.3, 2.55), *axes, (rows, line, *flagged(found.standing_apart, x, y)), labelled(found.standing_apart, x, y)
+            LEADING, *axes, (rows, line, *flagged(found.standing_apart, x, y)), labelled(found.standing_apart, x, y)
         )
 
     def relationship(self) -> Chart:
@@ -49,7 +50,7 @@ class Scatter:
         curve = None if self.levels else smooth(self.model.x, self.model.y, wavy)
         layers = (
             self.rows,
-            self._line("fit", self.model, self.fit_name),
+            self.line("fit", self.model, self.fit_name),
             *([Marks("smooth", *curve, "LOESS")] if curve else []),
         )
         if self.levels:
@@ -68,7 +69,7 @@ class Scatter:
         """The same rows three times, with the distances that each sum of squares adds up."""
         rows, (low, high) = subsample(self.model.n, MOST.rows_in_sums), self.axes[0].limits
         y, fitted, mean = self.model.y[rows], self.model.y[rows] - self.model.residuals[rows], self.model.y_mean
-        line, layers = self._line("fit", self.model), list[Marks]()
+        line, layers = self.line("fit", self.model), list[Marks]()
 
         def across(x: Floats, panel: int) -> Floats:
             return panel + 0.9 * ((x - low) / (high - low) - 0.5)
@@ -90,14 +91,14 @@ class Scatter:
         refit = self.found.refit
         assert refit
         rows = refit.rows.rows
-        name = "influential rows" if refit.omitted == "influential" else "outliers"
+        name = {"group": "rows apart", "influential": "influential rows", "outliers": "outliers"}[refit.omitted]
         layers = (
             self.rows,
-            self._line("fit", self.model, "All rows"),
-            self._line("refit", refit.model, f"Without the {name}"),
+            self.line("fit", self.model, "All rows"),
+            self.line("refit", refit.model, f"Without the {name}"),
             *flagged(rows, self.x, self.model.y, name.capitalize()),
         )
-        return Chart((6.3, 2.55), *self.axes, layers, labelled(rows, self.x, self.model.y))
+        return Chart(LEADING, *self.axes, layers, labelled(rows, self.x, self.model.y))
 
     def bands(self) -> Chart:
         """Both intervals, and the cases predicted."""
@@ -121,6 +122,7 @@ class Scatter:
             cloud(self._across(self.own_x), y, *axes),
             self._fit_in_own_units(low, high),
         )
+        seasonal = [(case.case.x, case.seasonal.expected) for case in cases if case.seasonal]
         if self.levels:
             return Chart(WIDE, *axes, layers)
         # Each name stands clear of the band along its whole width, and a thin line leads down to its prediction.
@@ -129,7 +131,11 @@ class Scatter:
         tops = np.fmin(tops + np.ptp(axes[1].limits) / 20, np.max(edges))
         names = tuple(Label(at[place], tops[place], cases[place].case.name or "") for place in named)
         leaders = (segments("box", at[named], fits[named], at[named], tops[named]),) if named else ()
-        return Chart(WIDE, *axes, (*layers, *leaders, Marks("cases", at, fits, "Predictions")), names)
+        marks = [Marks("cases", at, fits, "Predictions")]
+        if seasonal:
+            times, expected = np.array(seasonal).T
+            marks.append(Marks("estimates", times, self._up(expected), "With the season"))
+        return Chart(WIDE, *axes, (*layers, *leaders, *marks), names)
 
     def _band(self, style: str, x: Floats, edges: Floats, name: str) -> Marks:
         if not self.levels:
@@ -146,7 +152,8 @@ class Scatter:
     def _grid(self, low: float, high: float) -> Floats:
         return np.geomspace(low, high, 40) if self.sample.predictor.logged else np.linspace(low, high, 40)
 
-    def _line(self, style: str, model: Model, legend: str | None = None) -> Marks:
+    def line(self, style: str, model: Model, legend: str | None = None) -> Marks:
+        """A fit across the data, on the model's scale."""
         if self.levels:
             codes = np.arange(self.levels, dtype=float)
             return segments(style, codes - 0.36, model.predict(codes), codes + 0.36, model.predict(codes), legend)
@@ -154,7 +161,7 @@ class Scatter:
         return Marks(style, ends, model.predict(ends), legend)
 
     def _fit_in_own_units(self, low: float, high: float) -> Marks:
-        line = self._line("fit", self.model)
+        line = self.line("fit", self.model)
         x = line.x if self.levels else self._grid(low, high)
         y = line.y if self.levels else self.model.predict(self.sample.predictor.to_model(x))
         return Marks("fit", self._across(x), self._up(self.sample.response.from_model(y).clip(-1e100, 1e100)))

@@ -13,6 +13,7 @@ from slr_report.data.formulas.tree import Constant, Name, Term
 from slr_report.data.sample import Sample
 from slr_report.data.source import TIDY, Source
 from slr_report.document.scripts.literals import number, r_name, string
+from slr_report.document.scripts.remedy import columns_needed
 
 STAND_IN = Source("data.csv", "text", separator=",", encoding="utf_8", layout=TIDY)
 MOST_CASES = 10
@@ -45,7 +46,7 @@ def ornaments(spelling: Spelling) -> str:
     return f"[^0-9{spelling.decimal}eE+-]|[eE](?![-+0-9])"
 
 
-def _without_cells(column: Column, sample: Sample) -> Column:
+def _without_cells(column: Column, sample: Sample, groups_rows: bool) -> Column:
     """Of a column that may not be shown, a script respells only the levels that the report names anyway."""
     dataset = sample.dataset
     if column.name in dataset.shown:
@@ -55,7 +56,9 @@ def _without_cells(column: Column, sample: Sample) -> Column:
     named = {dataset.group, *sample.predictor.levels, *constants}
     recoded = {old: new for old, new in column.spelling.recoded.items() if new in named}
     # Matching against named levels is the only use for which the other spellings make no difference.
-    needs_all = recoded != column.spelling.recoded and any(_orders_text(term) or _pairs_texts(term) for term in terms)
+    needs_all = recoded != column.spelling.recoded and (
+        groups_rows or any(_orders_text(term) or _pairs_texts(term) for term in terms)
+    )
     scriptable = column.spelling.scriptable and not needs_all
     return replace(column, spelling=replace(column.spelling, recoded=recoded, scriptable=scriptable))
 
@@ -79,7 +82,10 @@ def plan_script(found: Findings) -> Plan:
     """The steps from the file to the model."""
     dataset, x, y = found.sample.dataset, found.sample.predictor, found.sample.response
     source = dataset.source
-    inputs = tuple(_without_cells(column, found.sample) for column in dataset.recipe.inputs)
+    needed = columns_needed(found)
+    read = {column.name: column for column in dataset.recipe.inputs}
+    read = read | {name: dataset.columns[name] for name in needed if not dataset.columns[name].formula} | read
+    inputs = tuple(_without_cells(column.take(slice(0)), found.sample, name in needed) for name, column in read.items())
     is_copy = not source.is_file or not all(column.spelling.scriptable for column in inputs)
     if is_copy:
         source = STAND_IN

@@ -8,6 +8,7 @@ from slr_report.data.formulas.tree import Constant, Term
 from slr_report.document.scripts.formulas import spell
 from slr_report.document.scripts.literals import number, string
 from slr_report.document.scripts.plan import NEGATIVE, Plan, ornaments
+from slr_report.document.scripts.remedy import Remedy, columns_needed
 
 READERS = {
     "parquet": 'pd.read_parquet({}, to_pandas_kwargs={{"ignore_metadata": True}})',
@@ -26,7 +27,10 @@ IMPORTS = {
     "pyreadstat.read": "import pyreadstat",
     "rdata.read": "import rdata",
     "smf.": "import statsmodels.formula.api as smf",
-    "stats.t.": "from scipy import stats",
+    "stats.": "from scipy import stats",
+    "OLS(": "from statsmodels.api import OLS",
+    "anova_lm(": "from statsmodels.stats.anova import anova_lm",
+    "anova_oneway(": "from statsmodels.stats.oneway import anova_oneway",
 }
 WORST_CONDITION = 1e9  # Well short of where statsmodels, with no error, takes x and the intercept for one column.
 
@@ -37,7 +41,11 @@ def python_script(plan: Plan) -> str:
     lines = [*_read(plan), *(line for column in plan.inputs for line in _convert(column, plan))]
     lines += [f"data[{string(name)}] = {_assigned(formula.term)}" for name, formula in recipe.derived]
     lines += [f"data = data[{spell(condition, 'python', filtering=True).text}]" for condition in plan.filters]
-    body = "\n".join([*lines, *_model(plan)])
+    if columns_needed(plan.found):
+        pair = (string(one.name) for one in (plan.found.sample.predictor, plan.found.sample.response))
+        lines.append(f"used = data.dropna(subset={_list(pair)})")
+    unit = _unit_of_x(plan)
+    body = "\n".join([*lines, *_model(plan), *Remedy(plan.found, "python", f" / {unit}" if unit else "").lines()])
     return "\n".join([*(line for use, line in IMPORTS.items() if use in body), "", body])
 
 

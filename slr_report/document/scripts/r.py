@@ -6,6 +6,7 @@ from slr_report.data.column import Column, Spelling
 from slr_report.document.scripts.formulas import spell
 from slr_report.document.scripts.literals import number, r_name, string
 from slr_report.document.scripts.plan import NEGATIVE, Plan, ornaments
+from slr_report.document.scripts.remedy import Remedy, columns_needed
 
 READERS = {
     "parquet": "arrow::read_parquet({})", "json": "jsonlite::fromJSON({}, flatten = TRUE)",
@@ -23,7 +24,10 @@ def r_script(plan: Plan) -> str:
         lines.append('Sys.setlocale("LC_COLLATE", "C")  # Orders text by its characters\' codes.')
     lines += [f"data${r_name(name)} <- with(data, {spell(formula.term, 'r').text})" for name, formula in recipe.derived]
     lines += [f"data <- subset(data, {spell(condition, 'r', filtering=True).text})" for condition in plan.filters]
-    return "\n".join([*lines, *_model(plan)])
+    if columns_needed(plan.found):
+        x, y = (r_name(one.name) for one in (plan.found.sample.predictor, plan.found.sample.response))
+        lines.append(f"used <- data[!is.na(data${x}) & !is.na(data${y}), ]")
+    return "\n".join([*lines, *_model(plan), *Remedy(plan.found, "r").lines()])
 
 
 def _vector(items: Iterable[object]) -> str:

@@ -1,0 +1,42 @@
+"""Verdicts revised by what the rest of the file shows."""
+
+from dataclasses import replace
+
+from slr_report.analysis.assumptions import linearity, normality, spread
+from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose, discounted
+from slr_report.analysis.discoveries.discovery import Discovery
+from slr_report.analysis.model import Model
+
+SHAPES = {"linearity": linearity.RULE, "equal_variance": spread.RULE, "normality": normality.RULE}
+
+
+def in_clusters(diagnosis: Diagnosis, model: Model, correlation: float, design_effect: float) -> Diagnosis:
+    """Rows of one unit repeat each other's evidence, so that a few units can pass for a curve or a funnel."""
+    excess, alike = max(design_effect - 1, 0), max(correlation, 0)
+    inflation = {"linearity": 1 + excess, "equal_variance": 1 + excess * alike, "normality": 1 + excess * alike**2}
+    checks = {
+        name: discounted(getattr(diagnosis, name), rule, inflation[name], model.n) for name, rule in SHAPES.items()
+    }
+    return diagnosis.revised(checks)
+
+
+def explained_by(diagnosis: Diagnosis, cause: Discovery, name: str, levels: tuple[str, ...]) -> Diagnosis:
+    """A fault that goes once the cause is allowed for keeps its verdict, but is put down to that cause."""
+    rest = cause.rest
+    assert rest
+    if rest.is_exact:
+        return diagnosis
+    after = diagnose(rest, levels or tuple(map(str, range(rest.design.levels))), None)
+    # Whatever the other rows look like, a pile of equal values is what makes the errors' shape.
+    cleared = {"normality"} if name == "pile_up" else set()
+    for key, rule in SHAPES.items():
+        now, was = getattr(after, key), getattr(diagnosis, key)
+        if now.verdict != "not_met" or (key == "linearity" and (now.size or 0) < (was.size or rule.serious) / 2):
+            cleared.add(key)
+    checks = {key: getattr(diagnosis, key) for key in cleared}
+    revised = {
+        key: replace(check, reason="explained", detail=(name,), allowing_for=())
+        for key, check in checks.items()
+        if check.in_question
+    }
+    return diagnosis.revised(revised)

@@ -1,0 +1,66 @@
+"""A response that is computed from the predictor, or the other way round."""
+
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from slr_report.analysis.discoveries.discovery import Discovery, Kind
+from slr_report.analysis.discoveries.identities import Identity, find_identity
+from slr_report.analysis.discoveries.scene import Scene
+from slr_report.data.names import folded, words_of
+from slr_report.data.variable import Floats
+
+RESULTS = (
+    r"total|tot|sum|diff|difference|change|delta|gain|loss|net|profit|margin|ratio|rate|per|pct|percent|percentage|"
+    r"share|prop|index|bmi|avg|average|mean|density|overall"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arithmetic(Discovery):
+    """`column` is the one computed: the response or the predictor."""
+
+    kind: ClassVar[Kind] = "arithmetic"
+    inputs: tuple[str, ...]
+
+    @property
+    def has_picture(self) -> bool:
+        return False
+
+
+def find_arithmetic(scene: Scene) -> Arithmetic | None:
+    """From the config's formulas, or else from an identity that the values obey."""
+    sample, dataset = scene.sample, scene.sample.dataset
+    x, y = sample.predictor.name, sample.response.name
+    for result, source in ((y, x), (x, y)):
+        made_of, taken = dataset.recipe.sources(result), dataset.recipe.sources(source)
+        if taken and taken <= made_of and dataset.columns[result].formula:
+            others = (name for name in dataset.columns if folded(name) in made_of - taken and name != result)
+            return Arithmetic(column=result, inputs=(source, *others))
+    if sample.predictor.levels or sample.predictor.is_time:
+        return None
+    columns = {y: sample.y[scene.rows], x: sample.x[scene.rows], **scene.measurements}
+    if (identity := find_identity(columns)) is None:
+        return None
+    result = _computed_one(identity, columns, list(dataset.columns))
+    inputs = sorted(set(identity.weights) - {result}, key=list(columns).index)
+    return Arithmetic(column=result, inputs=tuple(inputs)) if result in (x, y) else None
+
+
+def _computed_one(identity: Identity, columns: dict[str, Floats], order: list[str]) -> str:
+    """An identity has no direction. Weight is no more built from height because the file also holds their BMI."""
+    weights, units = identity.weights, identity.units
+    if not identity.is_simple or len(weights) == 2:
+        return next(iter(weights))
+    signed = [name for name in weights if np.nanmin(columns[name]) < 0]
+    digits = {name: np.log10(np.nanstd(columns[name]) / units[name]) for name in weights}
+
+    def signs_of_being_computed(name: str) -> tuple[float, int]:
+        named = any(re.fullmatch(RESULTS, word) for word in words_of(name))
+        is_whole = sum(np.sign(weight) == np.sign(weights[name]) for weight in weights.values()) == 1
+        finest = identity.multiplies and digits[name] > 1 + max(digits[other] for other in weights if other != name)
+        return 2 * named + is_whole + 1.5 * (signed == [name] or finest), order.index(name)
+
+    return max(weights, key=signs_of_being_computed)
