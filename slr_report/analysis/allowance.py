@@ -5,6 +5,7 @@ cross-products of a sparse design, so time and memory grow only with the rows.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -42,10 +43,14 @@ class Allowance:
     rows: NDArray[np.intp] | None = None  # Those that have a time, earliest first.
     seasons: tuple[Codes, ...] = ()
     trend: Floats | None = None  # Each row's time, where x and y both follow it.
-    serial: bool = False  # Each error follows the one before.
+    steps: NDArray[np.intp] | None = None  # Each row's time in whole periods, if each error follows the one before.
     clusters: Codes | None = None
     are_units: bool = False  # The clusters, as against stretches of time.
     robust: bool = False
+
+    @property
+    def serial(self) -> bool:
+        return self.steps is not None
 
     @property
     def is_plain(self) -> bool:
@@ -67,6 +72,7 @@ class Allowance:
             rows=None if self.rows is None else (np.cumsum(kept) - 1)[self.rows[kept[self.rows]]],
             seasons=tuple(codes[kept] for codes in self.seasons),
             trend=None if self.trend is None else self.trend[kept],
+            steps=None if self.steps is None else self.steps[kept],
             clusters=None if self.clusters is None else self.clusters[kept],
         )
 
@@ -175,31 +181,48 @@ class _Fit:
             effects[-1][present], fitted = np.r_[0, fitted[: len(present) - 1]], fitted[len(present) - 1 :]
         return effects
 
+    @cached_property
+    def _gaps(self) -> NDArray[np.intp]:
+        assert self.allowance.steps is not None
+        return np.diff(self.allowance.steps[self.rows])
+
     def _whitened(self, memory: float) -> Any:
-        """Prais and Winsten's transformation."""
-        n = len(self.rows)
-        diagonals = [np.r_[(1 - memory**2) ** 0.5, np.ones(n - 1)], np.full(n - 1, -memory)]
-        return sparse.diags_array(diagonals, offsets=[0, -1], format="csr") @ self.data
+        """Prais and Winsten's transformation. Across a gap, an error has longer to fade."""
+        kept = memory**self._gaps
+        scale = np.sqrt((1 - memory**2) / (1 - np.r_[0, kept] ** 2))
+        return sparse.diags_array([scale, -kept * scale[1:]], offsets=[0, -1], format="csr") @ self.data
 
     def _memory(self) -> tuple[float, int]:
         """The correlation by REML, and Satterthwaite's degrees of freedom, which allow for its being estimated."""
-        steps, ends = self.data[1:] - self.data[:-1], self.data[[0, -1]].toarray()
-        of_steps, of_ends = (steps.T @ steps).toarray(), ends.T @ ends
+        gaps, counts = np.unique(self._gaps, return_counts=True)
+        first, sums = self.data[[0]].toarray(), []
+        for gap in gaps:
+            places = np.flatnonzero(self._gaps == gap)
+            before = self.data[places]
+            both = sparse.hstack([self.data[places + 1] - before, before], format="csr")
+            sums.append((both.T @ both).toarray())
+        moments = np.reshape(sums, (len(gaps), 2, len(self.squares), 2, len(self.squares)))
 
         def root(memory: float) -> Floats:
-            squares = memory * of_steps + (1 - memory) ** 2 * self.squares + memory * (1 - memory) * of_ends
+            kept = memory**gaps
+            weights = np.array([np.ones(len(gaps)), 1 - kept]) / np.sqrt(1 - kept**2)
+            squares = (1 - memory**2) * (first.T @ first + np.einsum("ag,gaibj,bg->ij", weights, moments, weights))
             return np.linalg.cholesky(squares + 1e-13 * np.diag(np.diag(squares)))
 
         def deviance(angle: float) -> float:
-            logs = 2 * np.log(np.diag(root(np.tanh(angle))))
-            return float(self.df * logs[-1] + logs[:-1].sum() + 2 * np.log(np.cosh(angle)))
+            memory = np.tanh(angle)
+            logs = 2 * np.log(np.diag(root(memory)))
+            scales = counts @ np.log(1 - memory ** (2 * gaps)) - len(self.rows) * np.log(1 - memory**2)
+            return float(self.df * logs[-1] + logs[:-1].sum() + scales)
 
         def log_variance(memory: float) -> float:
             lower = root(float(np.clip(memory, -MOST_MEMORY, MOST_MEMORY)))
             return float(np.log(np.sum(np.linalg.inv(lower[:-1, :-1])[:, 1] ** 2) * lower[-1, -1] ** 2))
 
         bound = np.arctanh(MOST_MEMORY)
-        best = optimize.minimize_scalar(deviance, bounds=(-bound, bound), options={"xatol": 1e-8})
+        # With gaps there can be a second minimum, so a coarse look comes first.
+        start = min(np.linspace(1 - bound, bound - 1, 11), key=deviance)
+        best = optimize.minimize_scalar(deviance, bounds=(start - 1, start + 1), options={"xatol": 1e-8})
         memory = round(float(np.tanh(best.x)), 6)  # As the scripts print it.
         doubt = ((1 - memory**2) / len(self.rows)) ** 0.5
         swing = (log_variance(memory + doubt) - log_variance(memory - doubt)) / 2

@@ -1,6 +1,5 @@
 """The data dictionary, summary statistics and correlations."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,18 +11,11 @@ from slr_report.analysis.serial import as_numbers
 from slr_report.analysis.subsample import subsample
 from slr_report.config.settings import VariableSettings
 from slr_report.data.column import Column
-from slr_report.data.names import words_of
+from slr_report.data.names import is_named_as_identifier, words_of
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
 FIRST_ROWS = 5
-UNITS = (
-    "subject|subj|patient|person|participant|respondent|student|pupil|child|individual|customer|cust|client|user|"
-    "employee|worker|firm|company|school|classroom|teacher|hospital|clinic|ward|site|centre|center|store|shop|branch|"
-    "household|hh|family|litter|pair|block|plot|batch|cluster|animal|country|state|county|district|city|village|team|"
-    "player|machine|operator|lab|rater|unit|item|herd|farm|nest|cage|tank"
-)
-IDENTIFIER = rf"(?:{UNITS}|case|row|u|p|s)?id|rownames?|nr|no|key|zip|zipcode|postcode|fips|phone|ssn"
 Type = Literal["continuous", "discrete", "date", "binary", "nominal", "identifier"]
 
 
@@ -133,10 +125,5 @@ def _type_of(column: Column, is_label: bool) -> Type:
         return "binary" if values.nunique() == 2 else "nominal"
     if not (values % 1 == 0).all():
         return "continuous"
-    return "identifier" if is_named_as_identifier(column.name) and values.is_unique else "discrete"
-
-
-def is_named_as_identifier(name: str) -> bool:
-    """Whether a column's name says that its numbers are names."""
-    words = words_of(name)
-    return bool(re.fullmatch(IDENTIFIER, words[-1]) or words[0] == "id" or words in (["index"], ["unnamed"]))
+    named_so = is_named_as_identifier(column.name) or words_of(column.name) == ["index"]
+    return "identifier" if named_so and values.is_unique else "discrete"

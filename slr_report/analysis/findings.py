@@ -18,6 +18,7 @@ from slr_report.analysis.discoveries.logs import Advice
 from slr_report.analysis.discoveries.lurking import Adjusted
 from slr_report.analysis.discoveries.outlier_group import OutlierGroup
 from slr_report.analysis.discoveries.scene import Scene
+from slr_report.analysis.discoveries.structure import declared_structure, find_structure
 from slr_report.analysis.formal_tests import FormalTests, formal_tests
 from slr_report.analysis.model import Model, fit_model, refit_without
 from slr_report.analysis.refusals import refuse_unanswerable
@@ -47,7 +48,7 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     wording = interpretation.Wording(response, *interpretation.steps(sample, x, config))
 
     scene = Scene(sample, model, config)
-    structure = search.declared_structure(scene) if as_lesson else search.find_structure(scene)
+    structure = declared_structure(scene) if as_lesson else find_structure(scene)
     kinds = tuple(one.kind for one in structure.found)
     answer = choose_answer(model, config, structure.diagnosis.equal_variance, wording, structure.allowance, kinds)
     survey = search.plain_survey(scene, structure) if as_lesson else search.survey(scene, structure, answer)

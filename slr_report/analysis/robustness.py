@@ -85,9 +85,12 @@ def try_other_fits(model: Model, answer: Answer, influential: int, without: Refi
         tests["without_influential"] = without.test if without else None
     if answer.allowance.is_plain:  # These take the rows to be independent.
         tests["least_absolute"] = (_least_absolute if len(model.parameters) == 2 else _by_ranks)(model, config)
+    textbook = main_test(model, config)
+    # Robust errors grow with a row's pull, so against them no row would ever seem to move the slope far.
+    usual_margin = min(test.margin, textbook.margin) if answer.allowance.is_plain else test.margin
     trials = (
-        Trial("least_squares", main_test(model, config), "holds" if answer.is_textbook else "superseded"),
-        *(Trial(method, other, _outcome(test, other, method, subsampled)) for method, other in tests.items()),
+        Trial("least_squares", textbook, "holds" if answer.is_textbook else "superseded"),
+        *(Trial(method, other, _outcome(test, other, method, usual_margin, subsampled)) for method, other in tests.items()),
     )
     gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "blurs", "holds")
     outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
@@ -103,7 +106,7 @@ def _is_far(test: Test, other: Test) -> bool:
     return abs(other.estimate - test.estimate) > max(LARGE_SHIFT * abs(test.estimate), test.margin / 2)
 
 
-def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -> Outcome:
+def _outcome(test: Test, other: Test | None, method: Method, usual_margin: float, subsampled: bool) -> Outcome:
     """Least absolute deviations is less precise, so its losing significance alone says little."""
     if other is None:
         return "undefined"
@@ -114,7 +117,7 @@ def _outcome(test: Test, other: Test | None, method: Method, subsampled: bool) -
     less_precise, moved, margin, size = method == "least_absolute", 0.0, 0.0, 0.0
     if test.estimate is not None and other.estimate is not None:
         moved, size = abs(other.estimate - test.estimate), abs(test.estimate)
-        margin = other.margin if less_precise and subsampled else test.margin / 2
+        margin = other.margin if less_precise and subsampled else (usual_margin if method == "without_influential" else test.margin) / 2
     if not other.agrees_with(test):
         similar = other.estimate is not None and other.side == test.side and moved < size / 2
         blurred = less_precise and (similar or (subsampled and moved <= margin))

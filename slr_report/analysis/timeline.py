@@ -25,7 +25,7 @@ PARTS: dict[Part, tuple[str, range, tuple[str, ...]]] = {
     "month": (r"month|mon|mo|mnth|monat|mois|mes", range(1, 13), MONTHS),
     "quarter": (r"quarter|qtr|q|quartal|trimestre", range(1, 5), ("q1", "q2", "q3", "q4")),
     "day": (r"day|day of month|dom|date", range(1, 32), ()),
-    "weekday": (r"weekday|day|day of week|dow", range(0), WEEKDAYS),
+    "weekday": (r"weekday|wday|day|day of week|dow", range(0), WEEKDAYS),
     "hour": (r"hour|hr", range(24), ()),
 }
 PER_YEAR: dict[Part, int] = {"quarter": 4, "month": 12, "day": 12 * 31, "hour": 12 * 31 * 24}
@@ -63,18 +63,19 @@ def find_timeline(sample: Sample, others: list[Column]) -> Timeline | None:
     """The declared order, or else x if it is time, or else the finest of the other columns that is."""
     parts = {cycle.name: cycle for column in reversed(others) if (cycle := _as_part(column))}
     x = sample.column(sample.predictor.name)
-    if sample.order or sample.predictor.is_year:
-        return _timeline(sample.order or x, parts, sample)
+    if sample.order:
+        return _timeline(sample.order, parts, sample)
+    x_is_year = sample.predictor.is_year
     dated = (column for column in others if column.values.count() >= LEAST_DATED * len(x.values))
-    candidates = [x] * _counts_time(x, is_x=True) + [
+    candidates = [x] * (x_is_year or _counts_time(x, is_x=True)) + [
         column
         for column in dated
-        if (column.kind == "date" or is_year(column) or _counts_time(column))
+        if (column.kind == "date" or (not x_is_year and (is_year(column) or _counts_time(column))))
         and not re.search(NOT_WHEN_OBSERVED, column.name)
     ]
     found = [timeline for column in candidates if (timeline := _timeline(column, parts, sample))]
-    found = [timeline for timeline in found if len(timeline.sequence.starts) >= FEWEST_PERIODS]
-    return max(found, key=lambda timeline: (len(timeline.sequence.starts), len(timeline.cycles)), default=None)
+    found = [one for one in found if len(one.sequence.starts) >= FEWEST_PERIODS or one.column == x.name]
+    return max(found, key=lambda one: (len(one.sequence.starts), len(one.cycles)), default=None)
 
 
 def declared_timeline(sample: Sample) -> Timeline | None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
 from slr_report.analysis.discoveries.curve import is_gross
+from slr_report.analysis.discoveries.logs import LARGE_GAIN
 
 if TYPE_CHECKING:
     from slr_report.analysis.findings import Findings
@@ -15,7 +16,7 @@ Concern = Literal[
     "one_row", "fragile", "influential", "wild_rows", "curve", "maybe_curve", "wanders", "bands", "two_values",
     "binary", "lone_groups", "serial", "untested_series", "shared_trend", "repeated_labels", "convenience", "disputed",
     "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
-    "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series",
+    "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series", "logs",
 ]  # fmt: skip
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
@@ -66,7 +67,10 @@ class _Signs:
         self.small, self.binary = found.model.n < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
         self.unmended = self.kinds - set(answer.allows_for)
         self.curved = self.linearity.verdict == "not_met"
-        self.badly_curved = is_gross(self.linearity) and (not found.searched or bool(self.kinds & {"curve", "logs"}))
+        self.badly_curved = getattr(found.discovered.get("curve"), "is_marked", False) or (
+            is_gross(self.linearity)
+            and (not found.searched or getattr(found.discovered.get("logs"), "is_marked", False))
+        )
         self.unequal, self.misshapen = self.spread.verdict == "not_met", self.shape.verdict == "not_met"
         self.wild = self.shape.reason == "wild_rows" and self.misshapen
         self.serial = self.order.in_question and self.order.reason in ("runs", "alternates")
@@ -78,6 +82,7 @@ class _Signs:
         self.fragile = self.influence in CHANGES_DECISION
         self.groups = "clusters" in self.kinds or found.mixture is not None
         self.piled = "pile_up" in self.kinds and not self.binary
+        self.gain_on_logs = getattr(found.discovered.get("logs"), "r_squared", 0) - found.fit.r_squared
         self.selective = getattr(found.discovered.get("missing"), "differs_in", None) is not None
 
     def of_the_line(self) -> Concerns:
@@ -89,6 +94,7 @@ class _Signs:
                 "codes": "codes" in self.kinds,
                 "outlier_group": self.masked,
                 "curve": self.badly_curved,
+                "logs": self.gain_on_logs > LARGE_GAIN,
                 "fragile": self.influence == "reverses",
             },
             "caution": {
@@ -98,6 +104,7 @@ class _Signs:
                 "pile_up": self.piled,
                 "fragile": self.fragile,
                 "curve": self.curved and not self.binary,
+                "logs": "logs" in self.kinds,
                 "influential": self.influence == "shifts",
                 "season": "season" in self.unmended,
                 "lone_groups": bool(self.found.lone_groups),
@@ -134,8 +141,10 @@ class _Signs:
             "caution": {
                 "arithmetic": "arithmetic" in self.kinds,
                 "lurking": "lurking" in self.kinds,
+                "logs": self.gain_on_logs > LARGE_GAIN,
                 "outlier_group": self.masked,
                 "serial": serial,
+                "influential": self.influence == "shifts" and answer.method == "robust" and not self.unequal,
                 "short_series": "serial" in answer.allows_for and (answer.test.df or 0) < FEW_FREE_PERIODS,
                 "disputed": answer.disputed,
                 "shared_trend": bool(found.shared_trend),

@@ -31,10 +31,10 @@ def is_year(column: Column, unit: str | None = None) -> bool:
     if column.kind != "number" or (unit and not re.fullmatch(r"(?i)(year|yr)s?|CE|AD", unit)):
         return False
     values = column.values.to_numpy(dtype=float)
-    if not 1000 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 2300:
+    if re.search(AMOUNT_IN_A_YEAR, column.name) or not 1000 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 2300:
         return False
     years = np.unique(values[~np.isnan(values)])
-    named = re.search(YEAR, column.name) and not re.search(AMOUNT_IN_A_YEAR, column.name)
+    named = re.search(YEAR, column.name)
     if named and ((years % 1 == 0).all() or re.fullmatch(r"(?i)(decimal[ _.]?)?year", column.name)):
         return True
     hinted = named or is_named_as_time(column.name)

@@ -15,7 +15,7 @@ from slr_report.data.column import Column, Fault, Kind
 from slr_report.data.formulas.evaluation import evaluate
 from slr_report.data.formulas.parsing import parse_formula
 from slr_report.data.formulas.tree import Term, TypedFormula
-from slr_report.data.names import find_column, folded, tidied
+from slr_report.data.names import find_column, folded, is_named_as_identifier, is_named_as_unit, tidied
 from slr_report.data.reading import Data, read_table
 from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table, spelt
@@ -171,6 +171,7 @@ class _Builder:
             name = next(name for name in config.ignore if folded(name) in absent)
             raise ConfigError(f"There is no column {quoted(name)} (ignore). {suggestion(name, everything, 'columns')}")
         self.settings = {self._find(name, everything, "variables"): found for name, found in config.variables.items()}
+        self.wanted = set(map(folded, wanted_columns(config, by)))
         self.shown = set(map(folded, config.shown_columns))
         self.verbatim = {folded(name) for name in (config.row_label, config.subject, by) if name} - {
             folded(config.predictor)
@@ -184,7 +185,9 @@ class _Builder:
                 declared = "number"
             verbatim = folded(name) in self.verbatim
             column = self.table.column(name, declared, self.context, keep_case=verbatim)
-            if verbatim and column.faults and not declared:
+            names_units = is_named_as_identifier(name) or is_named_as_unit(name)
+            in_model = folded(name) in self.wanted
+            if (verbatim or (names_units and not in_model)) and column.faults and not declared:
                 column = self.table.column(name, "text", self.context, keep_case=True)
             if folded(name) in self.shown:
                 column = replace(column, faults=tuple(replace(fault, quotable=True) for fault in column.faults))

@@ -7,6 +7,13 @@ from collections.abc import Collection, Sequence
 from slr_report.errors import ONE_PREDICTOR, ConfigError, DataError, quoted, suggestion
 
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
+UNITS = (
+    "subject|subj|patient|person|participant|respondent|student|pupil|child|individual|customer|cust|client|user|"
+    "employee|worker|firm|company|school|classroom|teacher|hospital|clinic|ward|site|centre|center|store|shop|branch|"
+    "household|hh|family|litter|pair|block|plot|batch|cluster|animal|country|state|county|district|city|village|team|"
+    "player|machine|operator|lab|rater|unit|item|herd|farm|nest|cage|tank|tree|plant|rat|mouse|dog|cow|seed|replicate|run|session|prof|professor|doctor"
+)
+IDENTIFIER = rf"(?:{UNITS}|case|row|u|p|s)?id|rownames?|nr|no|key|zip|zipcode|postcode|fips|phone|ssn"
 
 
 def tidied(text: str) -> str:
@@ -22,6 +29,17 @@ def folded(text: str) -> str:
 def words_of(name: str) -> list[str]:
     """The words in a column's name, in lower case: "StudentID2" gives student and id."""
     return [word.casefold() for word in re.findall(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*", name)] or [""]
+
+
+def is_named_as_identifier(name: str) -> bool:
+    """Whether a column's name says that its numbers are names."""
+    words = words_of(name)
+    return bool(re.fullmatch(IDENTIFIER, words[-1]) or words[0] == "id" or words == ["unnamed"])
+
+
+def is_named_as_unit(name: str) -> bool:
+    """Whether a column's name is that of something which may be measured more than once."""
+    return bool(re.fullmatch(rf"(?:{UNITS})(?: number| num| code| name)?", " ".join(words_of(name))))
 
 
 def find_column(wanted: str, names: Sequence[str], key: str, unmentioned: Collection[str] = ()) -> str:

@@ -59,8 +59,11 @@ def test_results_with_no_answer_are_compared_by_the_interval_that_their_report_l
     [DISPUTED, NARROWLY_DISPUTED, groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])],
     ids=["slope", "doubtful", "groups"],
 )
-def test_a_disputed_result_is_not_significant(frame, cli):
-    analysis = fit(frame, gates={"significant": True})
+def test_unequal_spread_is_mended_or_else_disputes_the_textbook(frame, cli):
+    mended = fit(frame, gates={"significant": True})
+    assert (mended.findings.answer.standing, mended.passed) == ("open", False)
+    assert mended.findings.trust.test.level != "unreliable"
+    analysis = fit(frame, gates={"significant": True}, method="textbook")
     results = analysis.to_dict()
     assert (results["slope_test"]["rejected"], results["answer"]["standing"]) == (True, "disputed")
     assert "disputed" in results["trust"]["test"]["concerns"]
@@ -72,5 +75,5 @@ def test_a_disputed_result_is_not_significant(frame, cli):
 
 def test_a_test_against_another_slope_can_be_disputed_while_the_slope_is_established():
     """0.4 lies outside the textbook's interval for Engel's data, 0.457 to 0.513, and inside the robust one."""
-    answer = slr_report.analyze(example("engel", "toml"), null_slope=0.4).to_dict()["answer"]
+    answer = slr_report.analyze(example("engel", "toml"), null_slope=0.4, method="textbook").to_dict()["answer"]
     assert (answer["standing"], answer["disputed"], answer["significant"]) == ("established", True, False)

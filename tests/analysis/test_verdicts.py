@@ -65,7 +65,7 @@ def test_a_curve_in_time_is_not_also_serial_correlation():
 def test_anscombes_quartet_gets_four_different_summaries():
     first, second, third, fourth = (fit({"x": x, "y": y}).to_dict()["narrative"]["summary"] for x, y in ANSCOMBE)
     assert first.endswith("(95% confidence interval 0.233 to 0.767).")
-    assert "is curved" in second
+    assert "rises to 9.2 at about 10.6 and then falls" in second
     assert "row 3: without it, the slope is 0.345" in third
     assert "rests entirely on row 8" in fourth
 

@@ -13,6 +13,7 @@ from support import ROOT, example, fit, line, publication, words
 
 import slr_report
 from slr_report.analysis.assumptions.verdict import Check
+from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.gates import Gate, Unchecked
 from slr_report.analysis.trust import Concern
 from slr_report.config.settings import Assumption, Gates
@@ -26,7 +27,10 @@ TEMPLATES = sorted((ROOT / "templates").rglob("*.jinja"))
 
 @pytest.fixture(scope="module")
 def document():
-    return Document(replace(slr_report.analyze(example("statecrime", "toml")).findings, shared_trend="urban"))
+    """With something for every concern to name."""
+    found = slr_report.analyze(example("statecrime", "toml")).findings
+    vars(found).update({"shared_trend": "urban", "discovered": {"lurking": Discovery(column="urban")}})
+    return Document(found)
 
 
 @pytest.mark.parametrize("subject", ["line", "test", "predictions"])

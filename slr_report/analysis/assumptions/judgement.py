@@ -5,7 +5,7 @@ from dataclasses import replace
 from slr_report.analysis.assumptions.diagnosis import Diagnosis
 from slr_report.analysis.assumptions.independence import check_design, check_sampling
 from slr_report.analysis.assumptions.verdict import SOME_EVIDENCE, Check
-from slr_report.analysis.discoveries.search import Structure
+from slr_report.analysis.discoveries.structure import Structure
 from slr_report.config.settings import Study
 from slr_report.data.sample import Sample
 
@@ -33,7 +33,7 @@ def _independence(sample: Sample, structure: Structure, study: Study) -> Check:
         return Check("not_met" if alike else "doubtful", "repeats", repeats.correlation, repeats.p_value)
     if structure.season and not structure.serial:
         return Check("not_met", "season")
-    if in_order and (sample.order or structure.serial):
+    if in_order and (sample.order or structure.serial or in_order.reason == "explained"):
         return replace(in_order, allowing_for=("season",) * bool(structure.season) + in_order.allowing_for)
     labels = sample.role("row_label")
     by_design = check_design(

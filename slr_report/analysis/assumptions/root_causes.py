@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from slr_report.analysis.assumptions import linearity, normality, spread
 from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose, discounted
-from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.model import Model
 
 SHAPES = {"linearity": linearity.RULE, "equal_variance": spread.RULE, "normality": normality.RULE}
@@ -20,10 +19,8 @@ def in_clusters(diagnosis: Diagnosis, model: Model, correlation: float, design_e
     return diagnosis.revised(checks)
 
 
-def explained_by(diagnosis: Diagnosis, cause: Discovery, name: str, levels: tuple[str, ...]) -> Diagnosis:
-    """A fault that goes once the cause is allowed for keeps its verdict, but is put down to that cause."""
-    rest = cause.rest
-    assert rest
+def explained_by(diagnosis: Diagnosis, rest: Model, name: str, levels: tuple[str, ...]) -> Diagnosis:
+    """A fault that the rest of the data do not have keeps its verdict, but is put down to the named cause."""
     if rest.is_exact:
         return diagnosis
     after = diagnose(rest, levels or tuple(map(str, range(rest.design.levels))), None)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import permutations
 from typing import ClassVar
 
 import numpy as np
@@ -18,7 +19,7 @@ RESULTS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Arithmetic(Discovery):
     """`column` is the one computed: the response or the predictor."""
 
@@ -43,10 +44,18 @@ def find_arithmetic(scene: Scene) -> Arithmetic | None:
         return None
     columns = {y: sample.y[scene.rows], x: sample.x[scene.rows], **scene.measurements}
     if (identity := find_identity(columns)) is None:
-        return None
+        return _logarithm({y: columns[y], x: columns[x]})
     result = _computed_one(identity, columns, list(dataset.columns))
     inputs = sorted(set(identity.weights) - {result}, key=list(columns).index)
     return Arithmetic(column=result, inputs=tuple(inputs)) if result in (x, y) else None
+
+
+def _logarithm(pair: dict[str, Floats]) -> Arithmetic | None:
+    """Where one of the two is the log of the other."""
+    for result, source in permutations(pair):
+        if pair[source].min() > 0 and find_identity({result: pair[result], source: np.log(pair[source])}):
+            return Arithmetic(column=result, inputs=(source,))
+    return None
 
 
 def _computed_one(identity: Identity, columns: dict[str, Floats], order: list[str]) -> str:

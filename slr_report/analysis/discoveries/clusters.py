@@ -22,7 +22,7 @@ DEEPEST_VALLEY = 0.3
 LEAST_EXPLAINED = 0.25
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Clusters(Discovery):
     kind: ClassVar[Kind] = "clusters"
     groups: int

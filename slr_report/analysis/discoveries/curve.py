@@ -7,13 +7,14 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from slr_report.analysis.assumptions.verdict import Check
-from slr_report.analysis.discoveries.discovery import Discovery, Kind
+from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.model import Model
 from slr_report.analysis.subsample import subsample
 from slr_report.data.variable import Floats
 
 GROSS_CURVE = 0.4  # Below this, mending the curve would cut the typical error by under 7%.
-VISIBLE = 0.01  # The least that the curve must add to r².
+VISIBLE, VISIBLE_IN_A_DRIFT, MARKED = 0.02, 0.08, 0.1  # What the curve adds to r².
+LEFT_OUT = 0.97  # Its squared error on rows left out in turn, over the line's.
 PIECES, ROWS_FOR_A_PIECE, POINTS = (2, 3, 4, 5, 7, 10, 14), 5, 121
 LEAST_TURN, LEVEL_PACE, LEVEL_SPAN = 0.15, 0.2, 0.2
 Move = Literal["rises", "falls", "level"]
@@ -26,11 +27,12 @@ class Stretch:
     y: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Curve(Discovery):
     kind: ClassVar[Kind] = "curve"
     pieces: int
     r_squared: float
+    is_marked: bool  # As against a line that is a fair first account.
     stretches: tuple[Stretch, ...]
     pace: Literal["quickens", "slows", "uneven"]  # Of a curve that goes one way throughout.
     grid: Floats = field(repr=False)
@@ -42,19 +44,24 @@ def is_gross(linearity: Check) -> bool:
     return linearity.verdict == "not_met" and (linearity.size or 0) >= GROSS_CURVE
 
 
-def find_curve(model: Model, linearity: Check) -> Curve | None:
+def find_curve(model: Model, linearity: Check, drifts: bool) -> Curve | None:
     """A natural cubic spline with knots at the quantiles of x, and as many pieces as BIC favours."""
-    if not is_gross(linearity) or linearity.reason == "explained":
+    if not linearity.in_question or (linearity.p_value or 0) >= LEVEL or linearity.reason == "explained":
         return None
     rows = subsample(model.n)
     x, y = model.design.at(model.x[rows])[:, 1], model.y[rows]
-    fits = [_spline(x, y, pieces) for pieces in PIECES if pieces == 2 or pieces * ROWS_FOR_A_PIECE <= len(x)]
-    spline, left = min(fits, key=lambda fit: len(x) * np.log(fit[1]) + len(fit[0].x) * np.log(len(x)))
-    if model.residuals[rows].var() - left < VISIBLE * y.var():
+    most = max(2, min(len(x) // ROWS_FOR_A_PIECE, len(np.unique(x)) // 2))
+    fits = [fit for pieces in PIECES if pieces <= most and (fit := _spline(x, y, pieces))]
+    if not fits:
         return None
-    grid = np.linspace(x.min(), x.max(), POINTS)
-    # The words keep to where there are data, since a spline is free to swing between far-flung rows.
+    spline, left = min(fits, key=lambda fit: len(x) * np.log(fit[1]) + len(fit[0].x) * np.log(len(x)))
+    gain, by_line = (model.residuals[rows].var() - left) / y.var(), 1 - model.residuals[rows].var() / y.var()
+    # A slight curve matters only where the line explains still less.
+    if gain < max(VISIBLE_IN_A_DRIFT if drifts else VISIBLE, 0 if is_gross(linearity) else by_line):
+        return None
+    # A spline is free to swing between far-flung rows, so the words and the figure keep to where there are data.
     worded = np.unique(np.quantile(x, np.linspace(0.005, 0.995, POINTS)))
+    grid = np.union1d(worded, np.linspace(worded[0], worded[-1], POINTS))
     heights, to_model = spline(worded), lambda at: at * model.design.scale + model.design.centre
     stretches = _stretches(
         worded, heights, max(LEAST_TURN * np.ptp(heights), 3 * (left * len(spline.x) / len(x)) ** 0.5)
@@ -63,6 +70,7 @@ def find_curve(model: Model, linearity: Check) -> Curve | None:
     return Curve(
         pieces=len(spline.x) - 1,
         r_squared=float(1 - left / y.var()),
+        is_marked=bool(gain >= min(MARKED, by_line)),
         stretches=tuple(Stretch(move, float(to_model(worded[end])), float(heights[end])) for move, end in stretches),
         pace="quickens" if first < middle < last else "slows" if first > middle > last else "uneven",
         grid=to_model(grid),
@@ -70,14 +78,21 @@ def find_curve(model: Model, linearity: Check) -> Curve | None:
     )
 
 
-def _spline(x: Floats, y: Floats, pieces: int) -> tuple[CubicSpline, float]:
-    """The fit, and the variance that it leaves."""
+def _spline(x: Floats, y: Floats, pieces: int) -> tuple[CubicSpline, float] | None:
+    """The fit, and the variance that it leaves. None if it beats the line only by bending to a row or two."""
     knots = np.unique(np.quantile(x, np.linspace(0, 1, pieces + 1)))
     if len(knots) < 3:
         knots = np.quantile(np.unique(x), [0, 0.5, 1])
     columns = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(x)
+    if _error_left_out(columns, y) > LEFT_OUT * _error_left_out(np.vander(x, 2), y):
+        return None
     heights = np.linalg.lstsq(columns, y)[0]
     return CubicSpline(knots, heights, bc_type="natural"), max(float(np.var(y - columns @ heights)), 1e-12 * y.var())
+
+
+def _error_left_out(columns: Floats, y: Floats) -> float:
+    basis = np.linalg.qr(columns)[0]
+    return float(np.sum(((y - basis @ (basis.T @ y)) / np.maximum(1 - (basis**2).sum(axis=1), 1e-9)) ** 2))
 
 
 def _stretches(x: Floats, heights: Floats, least: float) -> list[tuple[Move, int]]:

@@ -14,7 +14,7 @@ Kind = Literal[
 LEVEL = 0.01  # For each kind's search, shared among all that it tries.
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Discovery:
     """The results publish each field that has a repr."""
 

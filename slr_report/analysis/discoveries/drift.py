@@ -17,10 +17,11 @@ from slr_report.analysis.shared_trend import share_a_trend
 from slr_report.analysis.timeline import Codes, Timeline
 
 DRIFTING = 0.75  # The correlation between neighbours, in x and in the errors.
+NEARLY_HALF, LONGEST_GAP = 0.499, 200  # For rounding gaps to whole periods, alike in any language.
 FEWEST_STRETCHES, USUAL_STRETCHES, MOST_STRETCHES = 5, 10, 30
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Serial(Discovery):
     kind: ClassVar[Kind] = "serial"
     correlation: float  # Between neighbouring residuals.
@@ -60,7 +61,9 @@ def allowing_for_serial(allowance: Allowance, serial: Serial, scene: Scene, time
         return replace(allowance, rows=sequence.rows, clusters=serial.stretches)
     # Without a term of its own, a drift common to both series would be credited to x.
     trend = timeline.values if share_a_trend(scene.sample, scene.model, timeline) else None
-    following = replace(allowance, rows=sequence.rows, trend=trend, serial=True)
+    gaps, steps = np.diff(timeline.values[sequence.rows]), np.zeros(scene.model.n, dtype=np.intp)
+    steps[sequence.rows[1:]] = np.cumsum(np.floor(gaps / np.median(gaps) + NEARLY_HALF).clip(1, LONGEST_GAP))
+    following = replace(allowance, rows=sequence.rows, trend=trend, steps=steps)
     estimate = following.estimate(scene.model, scene.config)
     if estimate is None or estimate.innovations is None:
         return following

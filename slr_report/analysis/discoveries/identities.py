@@ -10,6 +10,7 @@ from slr_report.data.variable import Floats
 
 ROWS_TRIED, ROWS_FOR_A_TERM, FEWEST_ROWS, MOST_TERMS = 1000, 4, 10, 12
 NEARLY_EXACT, EXACT = 0.003, 1e-9  # Shares of the variance left unexplained.
+ROWS_FOR_ANY_FORMULA = 30  # Fewer coarse values can fit within their rounding by chance.
 LEAST_PRESENT = 0.8
 
 
@@ -86,6 +87,7 @@ def _within_rounding(names: np.ndarray, table: Floats, multiplies: bool) -> Iden
     errors = np.abs(weights) * units * (np.mean(table**-2.0, axis=1) ** 0.5 if multiplies else 1)
     # Rounding's standard deviation is 0.29 of the unit. The inputs' counts only if the formula is a likely one.
     allowed = 0.4 * (np.linalg.norm(errors) if is_simple and len(names) > 2 else errors[0])
+    allowed *= (is_simple and len(names) > 2) or table.shape[1] >= ROWS_FOR_ANY_FORMULA
     left = (weights @ centred).std()
     if left > max(allowed, EXACT**0.5 * sizes[0]) or left > NEARLY_EXACT**0.5 * sizes[0]:
         return None

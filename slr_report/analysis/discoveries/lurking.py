@@ -20,13 +20,14 @@ from slr_report.data.sample import label_text
 from slr_report.data.variable import Floats
 
 LEVEL = 0.05  # Shared among the columns. Chance seldom turns a clear slope right round.
-LEAST_REVERSAL, LEAST_PARTIAL, LEAST_CORRELATION = 0.25, 0.15, 0.1
+LEAST_REVERSAL, LEAST_PARTIAL, LEAST_CORRELATION = 0.25, 0.1, 0.1
+PLAINLY_HIDDEN = 0.4  # The partial correlation within a few groups, where the overall slope is not clear.
 SHRUNK, SPLITS = 0.6, 0.35  # What is left of the slope; the share of the residuals' variance that groups explain.
 SAME_THING, NOTHING_LEFT = 0.93, 0.03
 FEWEST_ROWS, LEAST_PRESENT, FEW_GROUPS, MOST_CHECKED = 12, 0.8, 8, 5
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Adjusted(Discovery):
     """The slope allowing for another column. It is a discovery only if it is reversed."""
 
@@ -57,8 +58,8 @@ class Adjustments:
 
 
 def adjust(scene: Scene, allowance: Allowance, is_clear: bool, is_lumpy: bool) -> Adjustments:
-    """The best column of each sort. Only a clear slope can be reversed or shrunk, and only a lumpy plot split."""
-    if len(scene.model.parameters) > 2 or scene.model.n < FEWEST_ROWS or not (is_clear or is_lumpy):
+    """The best column of each sort. Only a clear slope can be shrunk, and only a lumpy plot split."""
+    if len(scene.model.parameters) > 2 or scene.model.n < FEWEST_ROWS:
         return Adjustments()
     trials = sorted(_trials(scene), key=lambda trial: -trial.explains)
     level = LEVEL / max(len(trials), 1)
@@ -71,8 +72,9 @@ def adjust(scene: Scene, allowance: Allowance, is_clear: bool, is_lumpy: bool) -
 
     turned = [t for t in trials if t.ratio <= -LEAST_REVERSAL and abs(t.partial) >= LEAST_PARTIAL and t.p_value < level]
     turned.sort(key=lambda trial: not 0 < trial.groups <= FEW_GROUPS)  # A few groups are the plainest account.
+    hidden = [trial for trial in turned if 0 < trial.groups <= FEW_GROUPS and abs(trial.partial) >= PLAINLY_HIDDEN]
     slope = scene.model.coefficients[1]
-    for found in confirmed(turned * is_clear):
+    for found in confirmed(turned if is_clear else hidden):
         if found.within.p_value < level and (found.within.estimate or 0) * slope < 0:
             return Adjustments(reverses=found)
     shrinking = [trial for trial in trials if trial.ratio <= SHRUNK and trial.groups <= FEW_GROUPS]

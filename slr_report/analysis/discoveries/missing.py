@@ -17,7 +17,7 @@ LEAST_DIFFERENCE = 0.25  # In standard deviations.
 Way = Literal["higher", "lower", "later", "earlier"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Missing(Discovery):
     """`column` is whichever of x and y lacks more values."""
 

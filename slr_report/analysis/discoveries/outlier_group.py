@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.assumptions.diagnosis import diagnose
+from slr_report.analysis.assumptions.verdict import Check
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.inference import Test, critical_t
@@ -19,10 +20,11 @@ from slr_report.data.variable import Floats
 
 FEWEST_ROWS, ROWS_SEARCHED, STARTS, STEPS = 15, 1000, 10, 6
 LARGEST_SHARE, GAP, FAR = 0.3, 1.6, 3.5
+FEWEST_VALUES, ONE_SIDED, APART_IN_X = 8, 0.6, 0.1
 LEAST_MOVE, LEAST_ERRORS_MOVED = 0.25, 2
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class OutlierGroup(Discovery):
     kind: ClassVar[Kind] = "outlier_group"
     count: int
@@ -30,39 +32,49 @@ class OutlierGroup(Discovery):
     flagged: Flagged = field(repr=False)
 
 
-def find_outlier_group(scene: Scene, model: Model, allowance: Allowance) -> OutlierGroup | None:
-    """Rows beyond a clear gap from the line that the majority follow, where that line is sound and differs."""
+def find_outlier_group(scene: Scene, linearity: Check, allowance: Allowance) -> OutlierGroup | None:
+    """With the slope that the other rows give, by the answer's method."""
+    model = scene.model
+    if (found := masked_rows(model, linearity, scene.config.cooks_cutoff)) is None:
+        return None
+    mask, rest = found
+    if (without := allowance.keeping(~mask).test(rest, scene.config.against_zero())) is None:
+        return None
+    worst = largest(np.abs(model.y[mask] - rest.predict(model.x[mask])), MOST_LISTED)
+    listed = tuple(describe_row(scene.sample, model, int(place)) for place in np.sort(np.flatnonzero(mask)[worst]))
+    flagged = Flagged(int(mask.sum()), listed, mask, listed[:3])
+    return OutlierGroup(rows=listed, rest=rest, count=flagged.count, without=without, flagged=flagged)
+
+
+def masked_rows(model: Model, linearity: Check, cooks_cutoff: float) -> tuple[NDArray[np.bool_], Model] | None:
+    """Rows beyond a clear gap, on one side of the line that the majority follow; and the fit without them."""
     if model.design.levels or model.n < FEWEST_ROWS or model.full_leverage.any():
         return None
-    x, rows = model.design.at(model.x)[:, 1], subsample(model.n, ROWS_SEARCHED)
-    if min(len(np.unique(values[rows])) for values in (x, model.y)) < 8:
+    x, rows = (model.x - model.design.centre) / model.design.scale, subsample(model.n, ROWS_SEARCHED)
+    if min(len(np.unique(values[rows])) for values in (x, model.y)) < FEWEST_VALUES:
         return None
     level, slope = least_trimmed_squares(x[rows], model.residuals[rows])
     mask = _beyond_a_gap(np.abs(model.residuals - level - slope * x))
     if mask.sum() < 2 or (rest := refit_without(model, mask)) is None or rest.is_exact:
         return None
-    misses = (model.y[mask] - rest.predict(model.x[mask])) / (rest.sigma * (1 + rest.leverage_at(model.x[mask])) ** 0.5)
-    before, after = model.coefficients[1], rest.coefficients[1]
-    error = rest.std_errors(rest.covariance)[1]
+    at = model.x[mask]
+    misses = (model.y[mask] - rest.predict(at)) / (rest.sigma * (1 + rest.leverage_at(at)) ** 0.5)
+    slopes, error = (model.coefficients[1], rest.coefficients[1]), rest.std_errors(rest.covariance)[1]
     if (
         np.abs(misses).max() < critical_t(1 - LEVEL / model.n, rest.df)
         or np.abs(misses).min() < FAR
-        or abs(after - before) < max(LEAST_MOVE * max(abs(before), abs(after)), LEAST_ERRORS_MOVED * error)
-        or (model.cooks_distance[mask] > scene.config.cooks_cutoff).all()
+        or abs(np.sign(misses).mean()) < ONE_SIDED
+        or np.ptp(slopes) < max(LEAST_MOVE * np.abs(slopes).max(), LEAST_ERRORS_MOVED * error)
+        or (model.cooks_distance[mask] > cooks_cutoff).all()
     ):
         return None
     # The far end of a curve, a funnel or a long tail is not a group apart.
+    adjoins = max(x[mask].min() - x[~mask].max(), x[~mask].min() - x[mask].max()) < APART_IN_X
+    if linearity.in_question and adjoins and (1 - linearity.share) * model.sigma**2 < 2 * rest.sigma**2:
+        return None
     checks = diagnose(rest, (), None)
-    if any(check.verdict == "not_met" for check in (checks.linearity, checks.equal_variance)):
-        return None
-    if checks.normality.verdict == "not_met" and checks.normality.reason.startswith("skewed"):
-        return None
-    if (without := allowance.keeping(~mask).test(rest, scene.config.against_zero())) is None:
-        return None
-    positions = np.sort(np.flatnonzero(mask)[largest(np.abs(misses), MOST_LISTED)])
-    listed = tuple(describe_row(scene.sample, scene.model, int(position)) for position in positions)
-    flagged = Flagged(int(mask.sum()), listed, mask, listed[:3])
-    return OutlierGroup(rows=listed, rest=rest, count=flagged.count, without=without, flagged=flagged)
+    is_skewed = checks.normality.verdict == "not_met" and checks.normality.reason.startswith("skewed")
+    return None if is_skewed or "not_met" in (checks.linearity.verdict, checks.equal_variance.verdict) else (mask, rest)
 
 
 def least_trimmed_squares(x: Floats, y: Floats) -> tuple[float, float]:

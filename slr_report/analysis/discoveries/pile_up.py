@@ -19,7 +19,7 @@ LARGEST_COUNT, FEW_COUNTS = 100, 0.4
 Side = Literal["floor", "ceiling"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class PileUp(Discovery):
     kind: ClassVar[Kind] = "pile_up"
     side: Side

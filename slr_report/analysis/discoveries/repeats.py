@@ -1,34 +1,27 @@
 """Rows that belong to the same person, firm or other unit, and move together."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
-from slr_report.analysis.describe import UNITS
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
-from slr_report.analysis.discoveries.scene import Scene, are_bands_of
+from slr_report.analysis.discoveries.scene import Scene
+from slr_report.analysis.discoveries.units import FEWEST_EVEN, Candidate, candidates, units_of
 from slr_report.analysis.model import Model
-from slr_report.analysis.timeline import Codes, Timeline, is_part_of_a_date
+from slr_report.analysis.timeline import Codes, Timeline
 from slr_report.analysis.unequal_groups import less_means
-from slr_report.data.calendar import is_named_as_time, is_year
-from slr_report.data.column import Column
-from slr_report.data.names import words_of
 from slr_report.data.variable import Floats
 
-FEWEST_UNITS, FEWEST_EVEN_UNITS, FEWEST_UNEVEN_UNITS = 5, 10, 15
-EVEN_SIZES = 0.25  # Their standard deviation over their mean.
 PLAIN_LIKENESS = 0.2
 # What the likeness must do to the slope's variance: for what are plainly units, and for what may be categories.
 NOTABLE_EFFECT, LARGE_EFFECT = 1.3, 1.6
+DOUBLING = 2  # A few units cost so many degrees of freedom that a weak likeness must do this much.
 LEVEL_WHERE_IT_MATTERS = 0.1
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Repeats(Discovery):
     kind: ClassVar[Kind] = "repeats"
     units: int
@@ -40,15 +33,20 @@ class Repeats(Discovery):
     codes: Codes = field(repr=False)
 
 
-def find_repeats(scene: Scene, model: Model, timeline: Timeline | None) -> Repeats | None:
+def find_repeats(scene: Scene, model: Model, timeline: Timeline | None, is_curved: bool) -> Repeats | None:
     """The declared subject, or else the column whose rows are most alike. `model` has any season taken out."""
+    forms = [model.residuals.clip(-4 * model.sigma, 4 * model.sigma)]
+    if is_curved:  # A curve can hide the units, or be made by them, so they are looked for with and without it.
+        forms.append(
+            less_means(model.residuals, np.searchsorted(np.quantile(model.x, np.linspace(0, 1, 12)[1:-1]), model.x))
+        )
     if name := scene.sample.dataset.roles.get("subject"):
-        return _measure(name, _units(scene.sample.column(name)), model)
-    candidates, found = list(_candidates(scene)), list[tuple[bool, Repeats]]()
-    for name, codes, is_plain in candidates:
-        one = _measure(name, codes, model)
-        if one and _stands_out(one, is_plain, len(candidates)) and not _is_serial_instead(one, model, timeline):
-            found.append((is_plain, one))
+        return _measure(Candidate(name, units_of(scene.sample.column(name)), True, True), model, forms)
+    tried, found = list(candidates(scene)), list[tuple[bool, Repeats]]()
+    for candidate in tried:
+        one = _measure(candidate, model, forms)
+        if one and _stands_out(one, candidate.is_plain, len(tried)) and not _is_serial_instead(one, model, timeline):
+            found.append((candidate.is_plain, one))
     if not found:
         return None
     ranked = [one for _, one in sorted(found, key=lambda pair: (not pair[0], -pair[1].correlation))]
@@ -73,11 +71,12 @@ def design_effect(x: Floats, codes: Codes, correlation: float) -> float:
     return float(1 + max(correlation, 0) * (np.sum(np.bincount(codes, centred) ** 2) / (centred @ centred) - 1))
 
 
-def _measure(name: str, codes: Codes, model: Model) -> Repeats | None:
+def _measure(candidate: Candidate, model: Model, forms: list[Floats]) -> Repeats | None:
+    name, codes = candidate.name, candidate.codes
     sizes = np.bincount(codes)
     if len(sizes) == model.n:
         return None
-    correlation, p_value = likeness(model.residuals.clip(-4 * model.sigma, 4 * model.sigma), codes)
+    correlation, p_value = (max if candidate.is_named else min)(likeness(residuals, codes) for residuals in forms)
     effect = design_effect(model.x, codes, correlation)
     paired = bool((sizes == 2).all() and np.isin(model.x, [model.x.min(), model.x.max()]).all())
     paired = paired and bool(np.ptp(np.bincount(codes, model.x)) == 0)
@@ -90,6 +89,8 @@ def _measure(name: str, codes: Codes, model: Model) -> Repeats | None:
 def _stands_out(one: Repeats, is_plain: bool, tried: int) -> bool:
     if not is_plain:
         return one.p_value < LEVEL / tried and not 1 / LARGE_EFFECT < one.design_effect < LARGE_EFFECT
+    if one.units < FEWEST_EVEN and one.correlation < PLAIN_LIKENESS and one.design_effect < DOUBLING:
+        return False
     # With few units the test is weak, and missing them costs far more than allowing for them needlessly.
     level = LEVEL_WHERE_IT_MATTERS if one.design_effect > LARGE_EFFECT else LEVEL
     return one.p_value < level / tried and (one.correlation >= PLAIN_LIKENESS or one.design_effect >= NOTABLE_EFFECT)
@@ -109,58 +110,5 @@ def _holds_alike_units(outer: Repeats, inner: Repeats, model: Model) -> bool:
     owners = np.zeros(inner.units, dtype=np.intp)
     owners[inner.codes] = outer.codes
     means = np.bincount(inner.codes, model.residuals) / np.bincount(inner.codes)
-    nested = outer.units >= FEWEST_EVEN_UNITS and np.array_equal(owners[inner.codes], outer.codes)
+    nested = outer.units >= FEWEST_EVEN and np.array_equal(owners[inner.codes], outer.codes)
     return nested and likeness(means, owners)[1] < LEVEL
-
-
-def _units(column: Column) -> Codes:
-    """A row with no unit is one of its own."""
-    codes = pd.factorize(column.values, sort=column.kind == "number")[0]
-    codes[codes < 0] = codes.max() + 1 + np.arange(np.count_nonzero(codes < 0))
-    return codes
-
-
-def _candidates(scene: Scene) -> Iterator[tuple[str, Codes, bool]]:
-    """Each column that could name units, and whether it plainly does. Measurements and short lists of kinds do not."""
-    for column in scene.others:
-        seen = column.values.iloc[scene.rows].dropna()
-        if column.kind == "boolean" or len(seen) < 0.9 * len(scene.rows) or seen.is_unique:
-            continue
-        if column.kind == "number" and ((seen.to_numpy() % 1).any() or is_year(column)):
-            continue
-        if (is_named_as_time(column.name) and column.kind != "date") or is_part_of_a_date(column):
-            continue
-        codes = _units(column)
-        sizes = np.bincount(codes)
-        if len(sizes) < FEWEST_UNITS or np.count_nonzero(sizes > 1) < FEWEST_UNITS or sizes.max() > len(codes) / 2:
-            continue
-        if column.kind != "date" and _is_named_as_units(scene, column, seen):
-            if not _is_a_measure(scene, column, codes):
-                yield column.name, codes, True
-        elif not any(are_bands_of(codes, values) for values in (scene.model.x, scene.model.y)):
-            even = sizes.std() <= EVEN_SIZES * sizes.mean() and len(sizes) >= FEWEST_EVEN_UNITS
-            if (even or len(sizes) >= FEWEST_UNEVEN_UNITS) and not _is_a_measure(scene, column, codes, not even):
-                yield column.name, codes, even and column.kind != "date"
-
-
-def _is_named_as_units(scene: Scene, column: Column, seen: pd.Series) -> bool:
-    """By the column's name, or by values such as S1, S2 and S3."""
-    if re.fullmatch(UNITS, words_of(column.name)[-1]) or scene.is_identifier(column.name):
-        return True
-    return column.kind == "text" and all(re.fullmatch(r"[^\W\d]+[ _-]?\d+", cell) for cell in seen.unique()[:50])
-
-
-def _is_a_measure(scene: Scene, column: Column, codes: Codes, in_doubt: bool = False) -> bool:
-    """Whole numbers that are amounts: neighbouring values are about as common, or have much the same residuals."""
-    if column.kind != "number" or scene.is_identifier(column.name):
-        return False
-    sizes = np.bincount(codes)
-    if in_doubt and np.ptp(column.values.dropna().to_numpy()) + 1 != len(sizes):
-        return True
-    logs, means = np.log(sizes), np.bincount(codes, scene.model.residuals) / sizes
-    humped = (
-        sizes.std() > EVEN_SIZES * sizes.mean() and np.mean(np.diff(logs) ** 2) < (1.4 if in_doubt else 1) * logs.var()
-    )
-    place = np.linspace(-1, 1, len(sizes))
-    trend = np.polyval(np.polyfit(place, means, 2, w=sizes**0.5), place)
-    return bool(humped or (len(sizes) >= FEWEST_EVEN_UNITS and sizes @ trend**2 > 0.5 * sizes @ means**2))

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from slr_report.analysis.describe import is_named_as_identifier
 from slr_report.analysis.model import Model
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.analysis.timeline import Codes
 from slr_report.config.settings import Config
 from slr_report.data.column import Column
+from slr_report.data.names import is_named_as_identifier
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 

@@ -9,14 +9,14 @@ from scipy import special
 from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.scene import Scene
-from slr_report.analysis.model import fit_model
+from slr_report.analysis.model import Model, fit_model
 from slr_report.analysis.timeline import Codes, Cycle, Part, Timeline
 from slr_report.analysis.unequal_groups import less_means
 from slr_report.data.variable import Floats
 
 # Shares of the residuals' variance. Beside a wandering trend, a smaller season can still be most of each step.
 LEAST_SHARE, LEAST_BESIDE_DRIFT, LEAST_OF_STEPS = 0.1, 0.02, 0.3
-FEWEST_CYCLES = 2
+FEWEST_CYCLES, GROWTH = 2, 5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Swing:
     lowest: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Season(Discovery):
     kind: ClassVar[Kind] = "season"
     swings: tuple[Swing, ...]  # The largest first.
@@ -39,7 +39,9 @@ def find_season(scene: Scene, timeline: Timeline) -> Season | None:
     model, rows, chosen = scene.model, timeline.sequence.rows, list[Cycle]()
     rest, found = model, None
     while remaining := [cycle for cycle in timeline.cycles if cycle not in chosen]:
-        shares = [_share(rest.residuals[rows], cycle.codes[rows], LEVEL / len(timeline.cycles)) for cycle in remaining]
+        forms = [rest.residuals, *_in_proportion(scene, rest)]
+        level = LEVEL / len(timeline.cycles) / len(forms)
+        shares = [max(_share(form[rows], cycle.codes[rows], level) for form in forms) for cycle in remaining]
         if not max(shares):
             break
         chosen.append(remaining[int(np.argmax(shares))])
@@ -49,12 +51,18 @@ def find_season(scene: Scene, timeline: Timeline) -> Season | None:
         effects, y = estimate.season_effects, model.y.copy()
         y[rows] -= sum(effect[cycle.codes[rows]] for cycle, effect in zip(chosen, effects, strict=True))
         rest = fit_model(model.x, y, model.design.levels)
-        swings = tuple(map(swing_of, chosen, effects))
+        swings = tuple(map(_swing_of, chosen, effects))
         found = Season(column=timeline.column, rest=rest, swings=swings, cycles=tuple(chosen))
     return found
 
 
-def swing_of(cycle: Cycle, effects: Floats) -> Swing:
+def _in_proportion(scene: Scene, model: Model) -> list[Floats]:
+    """Residuals on logs, where a series grows so much that its last few swings would swamp the rest."""
+    grows = not scene.sample.response.logged and 0 < GROWTH * model.y.min() < model.y.max()
+    return [fit_model(model.x, np.log(model.y), model.design.levels).residuals] if grows else []
+
+
+def _swing_of(cycle: Cycle, effects: Floats) -> Swing:
     """How far a cycle's effects range, and where they peak."""
     high, low = int(np.nanargmax(effects)), int(np.nanargmin(effects))
     return Swing(cycle.name, float(effects[high] - effects[low]), high, low)

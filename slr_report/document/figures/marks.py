@@ -10,6 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from slr_report.document.figures.chart import HALF, Chart, Density, Marks
+from slr_report.document.figures.ticks import shortened
 
 # Okabe and Ito's colours, and never colour alone: lines also differ in dash, and dots in shape.
 INK, GREY, VERMILION = "#1c2126", "#6b7480", "#c75000"
@@ -80,13 +81,14 @@ def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str, co
     style: dict[str, Any] = {
         key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()
     }
+    label = layer.legend and shortened(layer.legend, 20 if layer.style.startswith("group") else 60)
     artist: Line2D | PathPatch
     if layer.style in LINES:
-        artist = Line2D(layer.x, layer.y, label=layer.legend, **style)
+        artist = Line2D(layer.x, layer.y, label=label, **style)
     else:
         drawn = ~np.isnan(layer.x)
         codes = np.where(np.r_[True, ~drawn[:-1]], Path.MOVETO, Path.LINETO)
-        artist = PathPatch(Path(np.column_stack([layer.x, layer.y])[drawn], codes[drawn]), label=layer.legend, **style)
+        artist = PathPatch(Path(np.column_stack([layer.x, layer.y])[drawn], codes[drawn]), label=label, **style)
     axes.add_artist(artist)
     return artist if layer.legend else None
 

@@ -21,7 +21,6 @@ from slr_report.document import numbers
 from slr_report.document.figures.chart import LEADING, Axis, Chart, Density, Floats, Marks
 from slr_report.document.figures.layers import axis_of, cloud, jitter, limits, segments, time_axis, titled
 from slr_report.document.figures.scatter import Scatter
-from slr_report.document.figures.ticks import shortened
 from slr_report.document.limits import MOST
 
 THIRDS = ("Lowest third", "Middle third", "Highest third")
@@ -52,7 +51,7 @@ class Pictures:
             lines.append(Marks(f"within{code}" if few else "within", ends, heights))
         for code in range(one.codes.max() + 1) if few else ():
             own = drawn[one.codes[drawn] == code]
-            legend = shortened(names[code], 20) if names else None
+            legend = names[code] if names else None
             dots.append(Marks(f"group{code}", self.scatter.x[own], self.model.y[own], legend))
         return self._chart(*dots, *lines, self.scatter.line("overall", self.model, "All rows"))
 
@@ -163,4 +162,11 @@ class Pictures:
         return [self._textbook(), Marks("fit", line.x, heights, "Allowing for time")]
 
     def _chart(self, *layers: Marks | Density) -> Chart:
-        return Chart(LEADING, *self.scatter.axes, layers)
+        across, up = self.scatter.axes
+        heights = limits(
+            self.model.y, *(layer.y for layer in layers if isinstance(layer, Marks) and layer.style == "fit")
+        )
+        is_dense = isinstance(self.scatter.rows, Density)  # Its cells fill the axes as they were.
+        return Chart(
+            LEADING, across, up if is_dense else replace(up, limits=limits(heights, up.limits, margin=0)), layers
+        )

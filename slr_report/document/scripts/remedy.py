@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from slr_report.analysis.discoveries.drift import LONGEST_GAP, NEARLY_HALF
 from slr_report.analysis.discoveries.lurking import Adjusted
 from slr_report.analysis.discoveries.repeats import Repeats
 from slr_report.analysis.discoveries.season import Season
@@ -35,12 +36,16 @@ STEPS = {
         "rows = np.lexsort((y, {0}, time))[: np.isfinite(time).sum()]\nX, y = X[rows], y[rows]",
     ),
     "sort_clusters": ("cluster <- cluster[rows]", "cluster = cluster[rows]"),
+    "gaps": (
+        "gap <- diff(time[rows])\ngap <- pmin(pmax(floor(gap / median(gap) + {0}), 1), {1})",
+        "gap = np.diff(time[rows])\ngap = np.floor(gap / np.median(gap) + {0}).clip(1, {1})",
+    ),
     "whiten": (
-        "rho <- {}  # By REML, as nlme::gls estimates it.\n"
-        "whiten <- function(v) c(sqrt(1 - rho^2) * v[1], v[-1] - rho * head(v, -1))\n"
+        "kept <- c(0, ({})^gap)  # The correlation is REML's, as from nlme::gls.\n"
+        "whiten <- function(v) (v - kept * c(0, head(v, -1))) / sqrt(1 - kept^2)\n"
         "X <- apply(X, 2, whiten)\ny <- whiten(y)",
-        "rho = {}  # By REML.\n"
-        "X, y = (np.concatenate([v[:1] * (1 - rho**2) ** 0.5, v[1:] - rho * v[:-1]]) for v in (X, y))",
+        "kept = np.r_[0, ({}) ** gap]  # The correlation is REML's.\n"
+        "X, y = (((v.T - kept * np.roll(v, 1, axis=0).T) / np.sqrt(1 - kept**2)).T for v in (X, y))",
     ),
     "fit": ("answer <- lm(y ~ 0 + X)\nb <- coef(answer)", "answer = OLS(y, X).fit()\nb = answer.params"),
     "usual": ("V <- vcov(answer)", "V = answer.cov_params()"),
@@ -140,6 +145,7 @@ class Remedy:
         if allowance.clusters is not None:
             yield self._step("sort_clusters")
         if memory := found.answer.estimate.memory:
+            yield self._step("gaps", NEARLY_HALF, LONGEST_GAP)
             yield self._step("whiten", number(memory))
 
     def _test(self) -> Iterator[str]:

@@ -1,0 +1,77 @@
+"""How the rows depend on each other: by season, by unit or in time."""
+
+from dataclasses import dataclass, field, replace
+
+from slr_report.analysis.allowance import Allowance
+from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose
+from slr_report.analysis.assumptions.root_causes import in_clusters
+from slr_report.analysis.discoveries.curve import is_gross
+from slr_report.analysis.discoveries.discovery import Discovery
+from slr_report.analysis.discoveries.drift import Serial, allowing_for_serial, find_serial
+from slr_report.analysis.discoveries.outlier_group import masked_rows
+from slr_report.analysis.discoveries.repeats import Repeats, find_repeats
+from slr_report.analysis.discoveries.scene import Scene
+from slr_report.analysis.discoveries.season import Season, find_season
+from slr_report.analysis.model import Model
+from slr_report.analysis.serial import Sequence, sequence_of
+from slr_report.analysis.timeline import Timeline, declared_timeline, find_timeline
+
+
+@dataclass(frozen=True, repr=False)
+class Structure:
+    """It decides the answer's method, so it is looked for first."""
+
+    timeline: Timeline | None
+    model: Model  # With any season taken out.
+    diagnosis: Diagnosis
+    season: Season | None = None
+    repeats: Repeats | None = None
+    serial: Serial | None = None
+    allowance: Allowance = field(default_factory=Allowance)
+
+    @property
+    def sequence(self) -> Sequence | None:
+        return self.timeline.sequence if self.timeline else None
+
+    @property
+    def found(self) -> tuple[Discovery, ...]:
+        return tuple(filter(None, (self.season, self.repeats, self.serial)))
+
+
+def declared_structure(scene: Scene) -> Structure:
+    """For a lesson, which sees only the two columns and the declared order."""
+    timeline = declared_timeline(scene.sample)
+    diagnosis = diagnose(scene.model, scene.sample.predictor.levels, timeline.sequence if timeline else None)
+    return Structure(timeline, scene.model, diagnosis)
+
+
+def find_structure(scene: Scene) -> Structure:
+    """The season first. Then units, whose clusters cover any drift within them, or else serial correlation."""
+    timeline = find_timeline(scene.sample, scene.others)
+    sequence = timeline.sequence if timeline else None
+    season = find_season(scene, timeline) if timeline else None
+    model = season.rest if season and season.rest else scene.model
+    diagnosis = diagnose(model, scene.sample.predictor.levels, sequence)
+    allowance = (
+        Allowance(sequence.rows, tuple(cycle.codes for cycle in season.cycles)) if season and sequence else Allowance()
+    )
+    structure = Structure(timeline, model, diagnosis, season, allowance=allowance)
+    if repeats := find_repeats(scene, model, timeline, is_gross(diagnosis.linearity)):
+        allowance = replace(allowance, clusters=repeats.codes, are_units=True)
+        diagnosis = in_clusters(diagnosis, model, repeats.correlation, repeats.design_effect)
+        return replace(structure, diagnosis=diagnosis, repeats=repeats, allowance=allowance)
+    if timeline and diagnosis.independence and (serial := find_serial(scene, model, timeline, diagnosis.independence)):
+        if _is_one_spell(scene, structure, timeline):
+            in_order = replace(diagnosis.independence, reason="explained", detail=("outlier_group",), allowing_for=())
+            return replace(structure, diagnosis=replace(diagnosis, independence=in_order))
+        return replace(structure, serial=serial, allowance=allowing_for_serial(allowance, serial, scene, timeline))
+    return structure
+
+
+def _is_one_spell(scene: Scene, structure: Structure, timeline: Timeline) -> bool:
+    """Whether the residuals run together only because some neighbouring rows are outliers."""
+    found = not structure.season and masked_rows(scene.model, structure.diagnosis.linearity, scene.config.cooks_cutoff)
+    if not found or (sequence := sequence_of(timeline.values[~found[0]])) is None:
+        return False
+    in_order = diagnose(found[1], (), sequence).independence
+    return in_order is not None and in_order.verdict != "not_met"
