@@ -111,6 +111,13 @@ def indicators(codes: Codes) -> Any:
     return sparse.csr_array((np.ones(len(codes)), (np.cumsum(present) - 1)[codes], np.arange(len(codes) + 1)))
 
 
+def _as_sparse(columns: Any) -> Any:
+    """One full column is wrapped as it stands, which is far quicker than searching it for zeros."""
+    if sparse.issparse(columns):
+        return columns
+    return sparse.csr_array((columns.ravel(), np.zeros(len(columns), dtype=np.intp), np.arange(len(columns) + 1)))
+
+
 class _Fit:
     """Columns: the constant, x or its groups, the seasons, any trend, and last of all y."""
 
@@ -123,7 +130,7 @@ class _Fit:
         self.y = (model.y[rows] - model.y_mean) / model.y.std()
         trend = [] if allowance.trend is None else [stats.zscore(allowance.trend[rows])[:, None]]
         columns = [np.ones((len(rows), 1)), terms, *seasons, *trend, self.y[:, None]]
-        self.data = sparse.hstack(list(map(sparse.csr_array, columns)), format="csr")
+        self.data = sparse.hstack([_as_sparse(column) for column in columns], format="csr")
         self.tested, self.df = slice(1, 1 + terms.shape[1]), len(rows) - (self.data.shape[1] - 1)
         self.squares = (self.data.T @ self.data).toarray()
 

@@ -6,6 +6,7 @@ from typing import Literal
 from slr_report.analysis.allowance import Allowance, Estimate, Method, rows_that_count
 from slr_report.analysis.assumptions.spread import widest_where_it_counts
 from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, Check
+from slr_report.analysis.discoveries.structure import Structure
 from slr_report.analysis.inference import Test, main_test
 from slr_report.analysis.interpretation import Effect, Wording
 from slr_report.analysis.model import Model
@@ -54,13 +55,10 @@ class Answer:
         return bool(self.allowance.seasons or self.allowance.serial)
 
 
-def choose_answer(
-    model: Model, config: Config, spread: Check, wording: Wording, needed: Allowance, kinds: tuple[str, ...]
-) -> Answer:
-    """Allow for what is `needed` and for the spread, unless the config or the data rule that out."""
-    wanted = (allowing_for_spread(allowance, model, spread, config) for allowance in (needed, Allowance()))
-    choices = (*(wanted if config.method == "auto" else ()), Allowance())
-    allowance, estimate = next((one, fit) for one in choices if (fit := one.estimate(model, config)))
+def choose_answer(model: Model, config: Config, wording: Wording, structure: Structure) -> Answer:
+    """Allow for the structure and for the spread, unless the config or the data rule that out."""
+    spread, kinds = structure.diagnosis.equal_variance, tuple(one.kind for one in structure.found)
+    allowance, estimate = best_fit(model, config, structure) if config.method == "auto" else _textbook(model, config)
     is_textbook = allowance.method(model) == "textbook"
     rival = model.robust_covariance if spread.in_question and is_textbook else None
 
@@ -83,31 +81,42 @@ def choose_answer(
     )
 
 
-def allowing_for_spread(allowance: Allowance, model: Model, spread: Check, config: Config) -> Allowance:
-    """Robust errors where the spread is clearly unequal, or may be and makes the usual ones much too small."""
-    if allowance.clusters is not None:
-        return allowance  # The jackknife allows for it already.
-    usual, robust = (replace(allowance, robust=robust) for robust in (False, True))
-    if allowance.is_plain and spread.verdict == "not_met":
-        return robust
-    if allowance.is_plain and model.design.levels > 2:
-        return robust if spread.in_question else usual
-    before, after = usual.estimate(model, config), robust.test(model, config)
-    if not (before and after and before.test.std_error and after.std_error) or model.n < FEWEST_ROWS:
-        return usual
-    widening = after.std_error / before.test.std_error
-    if before.weights is not None and before.innovations is not None:
-        suspected = widest_where_it_counts(before.weights, before.innovations) < HINT
-    elif spread.in_question and before.test.rejected and not after.rejected:
-        return robust
+def best_fit(model: Model, config: Config, structure: Structure) -> tuple[Allowance, Estimate]:
+    """With robust errors too, where the spread calls for them. A jackknife allows for it already."""
+    allowance, spread = structure.allowance, structure.diagnosis.equal_variance
+    estimate = structure.estimate or allowance.estimate(model, config)
+    if estimate is None:
+        allowance, estimate = _textbook(model, config)
+    if allowance.clusters is not None or model.n < FEWEST_ROWS:
+        return allowance, estimate
+    robust, usual = replace(allowance, robust=True), estimate.test
+    if estimate.weights is not None and estimate.innovations is not None:
+        suspected = widest_where_it_counts(estimate.weights, estimate.innovations) < HINT
+        other = robust.estimate(model, config) if suspected else None
+        needed = other is not None and _widening(usual, other.test) > MUCH_WIDER
     else:
-        # Where a few far values of x decide the slope, the data can say little of the spread that matters.
-        lopsided = rows_that_count(model) < LOPSIDED * model.n and (
-            spread.reason == "unsettled" or widening > FAR_WIDER
-        )
-        suspected = widening > MUCH_WIDER and (
-            spread.in_question
-            or lopsided
-            or widest_where_it_counts(model.x - model.x.mean(), model.std_residuals) < HINT
-        )
-    return robust if suspected and widening > MUCH_WIDER else usual
+        other = robust.estimate(model, config)
+        needed = other is not None and _needs_robust_errors(model, spread, usual, other.test)
+    return (robust, other) if other and needed else (allowance, estimate)
+
+
+def _needs_robust_errors(model: Model, spread: Check, usual: Test, robust: Test) -> bool:
+    """If the spread is clearly unequal; or if it may be, and they are much the larger or undo a finding."""
+    if spread.verdict == "not_met" or usual.estimate is None:
+        return spread.in_question
+    widening = _widening(usual, robust)
+    if spread.in_question:
+        return widening > MUCH_WIDER or (usual.rejected and not robust.rejected)
+    # Where a few far values of x decide the slope, the data can say little of the spread that matters.
+    lopsided = rows_that_count(model) < LOPSIDED * model.n and (spread.reason == "unsettled" or widening > FAR_WIDER)
+    return widening > MUCH_WIDER and (
+        lopsided or widest_where_it_counts(model.x - model.x.mean(), model.std_residuals) < HINT
+    )
+
+
+def _widening(usual: Test, robust: Test) -> float:
+    return robust.std_error / usual.std_error if robust.std_error and usual.std_error else 1
+
+
+def _textbook(model: Model, config: Config) -> tuple[Allowance, Estimate]:
+    return Allowance(), Estimate(main_test(model, config), float(model.coefficients[0]), model.sigma)

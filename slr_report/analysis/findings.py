@@ -49,8 +49,7 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
 
     scene = Scene(sample, model, config)
     structure = declared_structure(scene) if as_lesson else find_structure(scene)
-    kinds = tuple(one.kind for one in structure.found)
-    answer = choose_answer(model, config, structure.diagnosis.equal_variance, wording, structure.allowance, kinds)
+    answer = choose_answer(model, config, wording, structure)
     survey = search.plain_survey(scene, structure) if as_lesson else search.survey(scene, structure, answer)
 
     outliers = influence.find_outliers(sample, model, config.outlier_cutoff)

@@ -90,7 +90,10 @@ def try_other_fits(model: Model, answer: Answer, influential: int, without: Refi
     usual_margin = min(test.margin, textbook.margin) if answer.allowance.is_plain else test.margin
     trials = (
         Trial("least_squares", textbook, "holds" if answer.is_textbook else "superseded"),
-        *(Trial(method, other, _outcome(test, other, method, usual_margin, subsampled)) for method, other in tests.items()),
+        *(
+            Trial(method, other, _outcome(test, other, method, usual_margin, subsampled))
+            for method, other in tests.items()
+        ),
     )
     gravity: tuple[Outcome, ...] = ("reverses", "weakens", "strengthens", "shifts", "blurs", "holds")
     outcome = next(outcome for outcome in gravity if any(trial.outcome == outcome for trial in trials))
@@ -117,7 +120,11 @@ def _outcome(test: Test, other: Test | None, method: Method, usual_margin: float
     less_precise, moved, margin, size = method == "least_absolute", 0.0, 0.0, 0.0
     if test.estimate is not None and other.estimate is not None:
         moved, size = abs(other.estimate - test.estimate), abs(test.estimate)
-        margin = other.margin if less_precise and subsampled else (usual_margin if method == "without_influential" else test.margin) / 2
+        margin = (
+            other.margin
+            if less_precise and subsampled
+            else (usual_margin if method == "without_influential" else test.margin) / 2
+        )
     if not other.agrees_with(test):
         similar = other.estimate is not None and other.side == test.side and moved < size / 2
         blurred = less_precise and (similar or (subsampled and moved <= margin))

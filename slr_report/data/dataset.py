@@ -1,6 +1,7 @@
 """The columns that a report uses, parsed, derived and filtered, but not yet checked as a sample."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -28,6 +29,7 @@ SUSPECT_ROWS_FIX = (
     "If they are not observations, delete them, filter them out, or set skip_footer or skip_after_header "
     "under [read]. If they are, set keep_totals = true there."
 )
+ROWS_FOR_THREADS, THREADS = 100_000, 4
 KINDS: dict[str | None, Kind] = {"number": "number", "date": "date", "category": "text"}
 
 
@@ -130,9 +132,9 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
         *(map(folded, formula.names) for _, formula in derived), map(folded, condition.names if condition else ())
     )
     inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
-    described = builder.described(roles)
-    shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
     others, most = builder.others(), min(MOST_COLUMNS_SEARCHED, MOST_CELLS_SEARCHED // max(table.length, 1))
+    described = builder.described(roles, others[:most])
+    shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
     names = dict.fromkeys((*roles.values(), *described, *others[:most]))
     columns = {name: builder.column(name, "columns") for name in names}
     source = table.source if table.source.checksum else _summed(table.source, columns, kept)
@@ -219,15 +221,19 @@ class _Builder:
         undecided = self.rows.isin([row for fault in faults for row in fault.cells.index]) & values.isna().to_numpy()
         return formula, values.to_numpy(dtype=bool, na_value=False) | undecided, faults
 
-    def described(self, roles: dict[str, str]) -> tuple[str, ...]:
+    def described(self, roles: dict[str, str], searched: list[str]) -> tuple[str, ...]:
+        in_formulas = [*self.derived, *self.read]
+        if self.table.length >= ROWS_FOR_THREADS:
+            with ThreadPoolExecutor(THREADS) as cores:  # Arrow parses without Python's lock.
+                list(cores.map(lambda name: self.column(name, "columns"), searched))
         first = [roles[key] for key in ("predictor", "response", "row_label", "order", "subject") if key in roles]
         if self.config.columns is not None:
             return tuple(
                 dict.fromkeys([*first[:2], *(self.column(name, "columns").name for name in self.config.columns)])
             )
         chosen = dict.fromkeys([*first, *(name for name in self.settings if self.names.count(name) == 1)])
-        others = (name for name in [*self.derived, *self.read, *self.names] if name not in self.ignored)
-        for name in islice(others, len(self.derived) + len(self.read) + 3 * DEFAULT_COLUMNS):
+        others = (name for name in [*in_formulas, *self.names] if name not in self.ignored)
+        for name in islice(others, len(in_formulas) + 3 * DEFAULT_COLUMNS):
             if len(chosen) < DEFAULT_COLUMNS and self.names.count(name) == 1 and not name.startswith("column "):
                 chosen |= {name: None} if self.column(name, "columns").values.count() else {}
         return tuple(chosen)

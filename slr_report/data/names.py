@@ -44,8 +44,8 @@ def is_named_as_unit(name: str) -> bool:
 
 def find_column(wanted: str, names: Sequence[str], key: str, unmentioned: Collection[str] = ()) -> str:
     """The name that `wanted` means, allowing for letter case and stray spaces. `key` says who asked."""
-    matches = [name for name in names if name == tidied(wanted)]
-    matches = matches or [name for name in names if folded(name) == folded(wanted)]
+    exact, loose = tidied(wanted), folded(wanted)
+    matches = [name for name in names if name == exact] or [name for name in names if folded(name) == loose]
     if len(matches) > 1:
         places = " and ".join(str(place) for place, name in enumerate(names, 1) if name in matches)
         repeated = f"The header {quoted(wanted)} ({key}) is repeated, in columns {places}. Rename all but one."

@@ -1,7 +1,6 @@
 """Whatever the analysis can find has words, and the templates stay as the manual describes them."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 from xml.etree import ElementTree

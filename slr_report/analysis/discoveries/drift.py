@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from slr_report.analysis.allowance import Allowance
+from slr_report.analysis.allowance import Allowance, Estimate
 from slr_report.analysis.assumptions.verdict import Check
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.repeats import LARGE_EFFECT, NOTABLE_EFFECT, design_effect, likeness
@@ -54,11 +54,13 @@ def find_serial(scene: Scene, model: Model, timeline: Timeline, check: Check) ->
     return Serial(column=timeline.column, correlation=correlation, changes=changes, stretches=stretches)
 
 
-def allowing_for_serial(allowance: Allowance, serial: Serial, scene: Scene, timeline: Timeline) -> Allowance:
+def allowing_for_serial(
+    allowance: Allowance, serial: Serial, scene: Scene, timeline: Timeline
+) -> tuple[Allowance, Estimate | None]:
     """Each error follows the last. Where rows share times, or a longer memory remains, stretches are clusters."""
     sequence = timeline.sequence
     if not sequence.is_one_series:
-        return replace(allowance, rows=sequence.rows, clusters=serial.stretches)
+        return replace(allowance, rows=sequence.rows, clusters=serial.stretches), None
     # Without a term of its own, a drift common to both series would be credited to x.
     trend = timeline.values if share_a_trend(scene.sample, scene.model, timeline) else None
     gaps, steps = np.diff(timeline.values[sequence.rows]), np.zeros(scene.model.n, dtype=np.intp)
@@ -66,10 +68,10 @@ def allowing_for_serial(allowance: Allowance, serial: Serial, scene: Scene, time
     following = replace(allowance, rows=sequence.rows, trend=trend, steps=steps)
     estimate = following.estimate(scene.model, scene.config)
     if estimate is None or estimate.innovations is None:
-        return following
+        return following, None
     stretches = stretches_of(sequence, scene.model.n, USUAL_STRETCHES)
     lingers = likeness(estimate.innovations, stretches[sequence.rows])[1] < LEVEL
-    return replace(following, clusters=stretches) if lingers else following
+    return (replace(following, clusters=stretches), None) if lingers else (following, estimate)
 
 
 def changes_of(model: Model, sequence: Sequence) -> tuple[np.ndarray, np.ndarray]:

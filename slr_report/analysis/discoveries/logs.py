@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from slr_report.analysis.answer import allowing_for_spread
+from slr_report.analysis.answer import best_fit
 from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose
 from slr_report.analysis.assumptions.verdict import Check
 from slr_report.analysis.discoveries.curve import is_gross
@@ -96,9 +96,7 @@ def find_logs(scene: Scene, advice: Advice) -> Logs | None:
         return None
     config = scene.config.against_zero()
     structure = find_structure(Scene(replace(sample, predictor=x, response=y), model, config))
-    allowance = allowing_for_spread(structure.allowance, model, structure.diagnosis.equal_variance, config)
-    if (test := allowance.test(model, config)) is None:
-        return None
+    test = best_fit(model, config, structure)[1].test
     return Logs(
         logged=tuple(role for role, one in (("response", y), ("predictor", x)) if one.logged),
         r_squared=summarise_fit(model).r_squared,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from slr_report.analysis.allowance import Allowance
+from slr_report.analysis.allowance import Allowance, Estimate
 from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose
 from slr_report.analysis.assumptions.root_causes import in_clusters
 from slr_report.analysis.discoveries.curve import is_gross
@@ -28,6 +28,7 @@ class Structure:
     repeats: Repeats | None = None
     serial: Serial | None = None
     allowance: Allowance = field(default_factory=Allowance)
+    estimate: Estimate | None = None  # By that allowance, if finding it took the fit.
 
     @property
     def sequence(self) -> Sequence | None:
@@ -64,7 +65,8 @@ def find_structure(scene: Scene) -> Structure:
         if _is_one_spell(scene, structure, timeline):
             in_order = replace(diagnosis.independence, reason="explained", detail=("outlier_group",), allowing_for=())
             return replace(structure, diagnosis=replace(diagnosis, independence=in_order))
-        return replace(structure, serial=serial, allowance=allowing_for_serial(allowance, serial, scene, timeline))
+        allowance, estimate = allowing_for_serial(allowance, serial, scene, timeline)
+        return replace(structure, serial=serial, allowance=allowance, estimate=estimate)
     return structure
 
 

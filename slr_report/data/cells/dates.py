@@ -1,5 +1,6 @@
 """Dates as people write them, with the order of day and month decided for the whole column."""
 
+import contextlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,8 @@ def looks_like_dates(text: pa.Array) -> Mask:
 
 def read_dates(text: pa.Array, order: str | None) -> Dates:
     """The cells as moments, by the one reading that suits them all."""
+    with contextlib.suppress(pa.ArrowInvalid):  # Plain ISO 8601, which Arrow reads twenty times as fast.
+        return Dates(text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), None)
     simple = _without_second_years(_simplified(text))
     pending = mask(pc.is_valid(simple))
     readings = {name: np.full((3, len(text)), np.nan) for name in ([order] if order else ["dmy", "mdy", "ymd"])}
