@@ -230,7 +230,7 @@ class _Fit:
         # With gaps there can be a second minimum, so a coarse look comes first.
         start = min(np.linspace(1 - bound, bound - 1, 11), key=deviance)
         best = optimize.minimize_scalar(deviance, bounds=(start - 1, start + 1), options={"xatol": 1e-8})
-        memory = round(float(np.tanh(best.x)), 6)  # As the scripts print it.
+        memory = round(float(np.tanh(best.x)), 5)  # As the scripts print it.
         doubt = ((1 - memory**2) / len(self.rows)) ** 0.5
         swing = (log_variance(memory + doubt) - log_variance(memory - doubt)) / 2
         return memory, max(FEWEST_DF, round(2 / (swing**2 + 2 / self.df)))

@@ -54,7 +54,9 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
 
     outliers = influence.find_outliers(sample, model, config.outlier_cutoff)
     influential = influence.find_influential(sample, model, config.cooks_cutoff)
-    suspects: dict[Omitted, influence.Flagged] = {"influential": influential, "outliers": outliers}
+    suspects: dict[Omitted, influence.Flagged] = {"influential": influential}
+    if answer.allowance.is_plain:  # Otherwise a large residual may be only a season's or a unit's own level.
+        suspects["outliers"] = outliers
     if group := next((one for one in survey.discoveries if isinstance(one, OutlierGroup)), None):
         suspects = {"group": group.flagged}
     without = refit(model, suspects, answer.allowance, wording, config)

@@ -62,9 +62,14 @@ def refit(
 ) -> Refit | None:
     """By the answer's method. None if no row is flagged, or if too little is left to fit."""
     omitted = next((name for name, rows in suspects.items() if rows.count), None)
-    if omitted is None or (without := refit_without(model, suspects[omitted].mask)) is None:
+    if omitted is None:
         return None
-    kept = allowance.keeping(~suspects[omitted].mask)
+    unwanted, clusters = suspects[omitted].mask, allowance.clusters
+    if clusters is not None and np.bincount(clusters).max() == 2:  # Half a pair would only add noise.
+        unwanted = np.isin(clusters, clusters[unwanted])
+    if (without := refit_without(model, unwanted)) is None:
+        return None
+    kept = allowance.keeping(~unwanted)
     test = kept.test(without, config) or main_test(without, config)
     return Refit(omitted, suspects[omitted], without, test, wording.effect(test))
 

@@ -14,7 +14,7 @@ Level = Literal["sound", "unchecked", "caution", "unreliable"]
 GRAVITY: tuple[Level, ...] = ("unreliable", "caution", "unchecked")
 Concern = Literal[
     "one_row", "fragile", "influential", "wild_rows", "curve", "maybe_curve", "wanders", "bands", "two_values",
-    "binary", "lone_groups", "serial", "untested_series", "shared_trend", "repeated_labels", "convenience", "disputed",
+    "binary", "lone_groups", "serial", "shared_trend", "repeated_labels", "convenience", "disputed",
     "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
     "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series", "logs",
 ]  # fmt: skip
@@ -126,7 +126,7 @@ class _Signs:
         explained = self.fragile or answer.disputed or self.wild or self.masked
         changes = getattr(found.discovered.get("serial"), "changes", None)
         changes_differ = changes is not None and changes.rejected != (answer.standing == "established")
-        serial = self.serial and answer.allowance.is_plain
+        serial = self.serial and ("serial" in self.unmended or not found.searched)
         return {
             "unreliable": {
                 "one_row": self.one_row,
@@ -148,7 +148,6 @@ class _Signs:
                 "short_series": "serial" in answer.allows_for and (answer.test.df or 0) < FEW_FREE_PERIODS,
                 "disputed": answer.disputed,
                 "shared_trend": bool(found.shared_trend),
-                "untested_series": found.sample.predictor.is_year and not (found.searched or found.sequence),
                 "curve": self.badly_curved or (self.curved and answer.standing != "established"),
                 "unequal": self.unequal and answer.is_textbook and not answer.disputed,
                 "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome not in STEADY),

@@ -108,14 +108,16 @@ def test_logs_are_suggested_but_never_applied():
     results = slr_report.analyze(example("trees", "toml")).to_dict()
     assert (results["suggested_logs"], results["model"]["logged"]) == (["response", "predictor"], [])
     assert (
-        'transform = "log" under [variables.Volume] and [variables.Girth]'
-        in results["narrative"]["assumptions"]["linearity"]
+        "Taking logs of timber volume and diameter would mend this" in results["narrative"]["assumptions"]["linearity"]
     )
 
 
 def test_a_slope_that_rests_on_one_row_does_not_survive():
     frame = pd.concat([line(0, 20), pd.DataFrame({"x": [40], "y": [20]})])
-    results = fit(frame).to_dict()
+    mended = fit(frame).to_dict()
+    assert (mended["answer"]["standing"], mended["trust"]["line"]["concerns"][0]) == ("open", "influential")
+    assert "row 21" in mended["narrative"]["summary"]
+    results = fit(frame, method="textbook").to_dict()
     assert results["slope_test"]["rejected"]
     assert (results["robustness"]["outcome"], results["trust"]["test"]["level"]) == ("weakens", "unreliable")
 

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+from structured import REMEDIES, reversed_by_group, reversed_by_measure
 from support import example, fit, line, markup
 
 LOG = {"transform": "log"}
@@ -184,8 +185,42 @@ def test_r(case, save, needs):
         + f'predict(fit, new, interval = "p", level = {level})[, 3])))'
     )
     result = subprocess.run([rscript, save("script.R", code)], capture_output=True, text=True)
-    needs("no package called" not in result.stderr, "R's readxl package")
+    needs("no package called" not in result.stderr, "R's readxl and sandwich packages")
     assert result.returncode == 0, result.stderr + code
     assert list(map(float, result.stdout.rpartition("@")[2].split())) == pytest.approx(
         numbers(analysis), rel=1e-8, abs=0
     )
+
+
+ANSWERS = {name: frame for name, (frame, _) in REMEDIES.items()}
+ANSWERS |= {"by group": reversed_by_group(), "by measure": reversed_by_measure()}
+
+
+def with_answer(name, save):
+    """The analysis of a shuffled file; what its scripts call their last result; and that result."""
+    frame = ANSWERS[name].sample(frac=1, random_state=0).rename(columns={"x": "the x"})
+    analysis = fit(save("a.csv", frame.to_csv(index=False)), predictor="the x", confidence=0.9)
+    results = analysis.to_dict()
+    if name.startswith("by"):
+        return analysis, "within", [results["discoveries"][0]["within"]["estimate"]]
+    if results["answer"]["estimate"] is None:
+        return analysis, "p_answer", [results["answer"]["p_value"]]
+    return analysis, "interval", [results["answer"][key] for key in ("estimate", "conf_low", "conf_high")]
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_python_gives_the_answer(name, save):
+    (analysis, result, want), scope = with_answer(name, save), {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(script(analysis, "python"), scope)
+    assert np.ravel(scope[result]) == pytest.approx(want, rel=1e-7)
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_r_gives_the_answer(name, save, needs):
+    rscript, (analysis, result, want) = needs(shutil.which("Rscript"), "R"), with_answer(name, save)
+    code = script(analysis, "r") + f'\ncat("\\n@", sprintf("%.15g", {result}))'
+    run = subprocess.run([rscript, save("script.R", code)], capture_output=True, text=True)
+    needs("no package called" not in run.stderr, "R's sandwich package")
+    assert run.returncode == 0, run.stderr + code
+    assert list(map(float, run.stdout.rpartition("@")[2].split())) == pytest.approx(want, rel=1e-7)

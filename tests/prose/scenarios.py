@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyreadstat
+import structured as made
 from support import ROOT, exact_slope, fit, line
 
 LOG = {"transform": "log"}
@@ -137,10 +138,15 @@ scenario(
     lambda: fit(pd.DataFrame({"day": DAYS, "x": np.arange(60) + 5 * noise(), "y": np.arange(60) + 5 * noise(seed=1)})),
 )
 
-scenario("disputed", "summary relationship outliers inference", lambda: fit(DISPUTED))
-scenario("narrowly-disputed", TESTED, lambda: fit(NARROWLY_DISPUTED))
-scenario("disputed-gate", "top summary", lambda: fit(DISPUTED, null_slope=0.001, gates={"significant": True}))
-scenario("disputed-groups", TESTED, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8])))
+scenario("disputed", "summary relationship outliers inference", lambda: fit(DISPUTED, method="textbook"))
+scenario("settled-by-robust-errors", TESTED + " outliers", lambda: fit(DISPUTED))
+scenario("narrowly-disputed", TESTED, lambda: fit(NARROWLY_DISPUTED, method="textbook"))
+scenario(
+    "disputed-gate",
+    "top summary",
+    lambda: fit(DISPUTED, null_slope=0.001, method="textbook", gates={"significant": True}),
+)
+scenario("disputed-groups", TESTED, lambda: fit(groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8]), method="textbook"))
 scenario("logged-y", "summary interpretation prediction", lambda: fit(GROWTH, variables={"y": LOG}))
 scenario("logs-key", "interpretation prediction", lambda: fit(GROWTH, variables={"x": LOG, "y": LOG}), "key")
 scenario(
@@ -244,6 +250,109 @@ scenario("wild-rows", UNUSUAL + " assumptions", lambda: fit(plus(line(n=100), (6
 scenario("wild-beside-exact", "assumptions", lambda: fit(plus(shaped(lambda x, e: 2 * x, 11), (6.5, 30))))
 scenario("wilds-beside-exact", "assumptions", lambda: fit(plus(shaped(lambda x, e: 2 * x, 30), (6.5, 30), (5.5, 31))))
 scenario("influential-group-row", "summary outliers", lambda: fit(plus(groups([5, 8, 11], sizes=4), ("a", 12))))
+
+
+# Discoveries, and answers that allow for them.
+def found(name, parts, frame, **settings):
+    scenario(name, parts, lambda: fit(frame, **settings))
+
+
+def bent(frame):
+    return frame.assign(y=frame.y + 4 * (frame.x - 2006) ** 2)
+
+
+WHOLE = "summary relationship model assumptions outliers inference interpretation prediction"
+WALKS, DRIFTING_WALKS, POWERS = made.two_series(1), made.two_series(1, drift=0.3), made.power_law()
+SEVEN = pd.DataFrame(noise(560).reshape(80, 7), columns=list("xabcdef"))
+found("paired", WHOLE, made.treated())
+found("subjects", CHECKS + " outliers", made.subjects())
+found("influential-subject-row", "outliers", plus(made.subjects(), (6, 1)))
+found("many-subjects", "summary", made.subjects(80, 3))
+found("blocks", TESTED, made.treated(8, "abc"))
+found("seasons", WHOLE, made.quarterly())
+found("two-cycles", CHECKS + " prediction", made.hourly())
+found("curve-in-a-season", FINDING, bent(made.quarterly()))
+found("short-series", "summary", made.yearly())
+found("two-series", "summary outliers", made.two_series())
+found("common-drift", FINDING, DRIFTING_WALKS)
+found("unrelated-walks", FINDING, WALKS.assign(y=made.series(80, 1, 9)))
+found("opposed-walks", FINDING, WALKS.assign(y=-WALKS.y))
+found("turned-by-time", FINDING, DRIFTING_WALKS.assign(y=np.arange(80) - DRIFTING_WALKS.y))
+found("busy-days", CHECKS, made.busy_days())
+found("idle-columns", CHECKS, made.idle())
+found("reversed-by-group", WHOLE, made.reversed_by_group())
+found("reversed-by-measure", FINDING, made.reversed_by_measure())
+found("hidden-by-groups", "summary", made.reversed_by_group(fall=4.3))
+found(
+    "reversed-within-units",
+    "summary",
+    made.reversed_by_group(700, groups=70).assign(
+        x=lambda rows: rows.x / 20 + noise(700), y=lambda rows: rows.y / 50 + noise(700)
+    ),
+)
+found("reversed-in-a-crowd", "summary", made.reversed_by_group(2100))
+found("shrunk", "relationship", made.reversed_by_measure(fall=-2.5))
+found("mixture", FINDING + " assumptions", made.clouds().assign(site=["upper", "lower"] * 60))
+found("masked", UNUSUAL + " assumptions", made.masked())
+found("spell", "assumptions", made.yearly(0, 30).assign(y=lambda rows: rows.y / 8 + 90 * rows.x.between(1972, 1977)))
+found("clouds", FINDING + " assumptions", made.clouds())
+found("clouds-of-many-values", "summary", made.clouds().assign(size=np.arange(120) % 20 + 0.5))
+found("power-law", FINDING + " assumptions", POWERS.assign(y=POWERS.y.mask(POWERS.x == POWERS.x.max(), 2)))
+found("groups-on-logs", "summary", groups([1, 2, 4]).assign(y=lambda rows: np.exp(rows.y)))
+found("two-groups-on-logs", "summary", groups([1, 3]).assign(y=lambda rows: np.exp(rows.y)))
+found(
+    "unclear-on-logs",
+    "summary",
+    made.yearly(0.95, 40, 8).pipe(lambda rows: rows.assign(y=np.exp((rows.y - rows.index) / 20))),
+)
+found("hump", "summary", made.curved(lambda x: 4 * np.exp(-((x - 5) ** 2)), 200))
+found("steepening", "summary", made.curved(lambda x: (x + 2) ** 2 / 9 - 5))
+found("slowing", "summary", made.curved(lambda x: -((x - 12) ** 2) / 9))
+found("uneven", "summary", made.curved(lambda x: (x - 5) ** 3 / 30 + x / 2))
+found("swinging", "summary", made.curved(lambda x: np.sin(2.2 * x), 400))
+found("capped", FINDING + " assumptions", made.capped())
+found("zero-counts", "summary", shaped(lambda x, e: np.maximum(x / 2 + 3 * e - 4, 0).round(), 100))
+found("many-missing", "summary", line(n=100).assign(y=lambda rows: rows.y.mask(rows.x > 7)))
+found("missing-at-random", "summary", line().mask(noise(120).reshape(60, 2) > 1))
+found("missing-whole", "summary", plus(line(), *[(None, None)] * 20))
+found("sum", "summary", made.parts())
+found("long-sum", "summary", SEVEN.assign(y=SEVEN.sum(axis=1)))
+found("codes", CHECKS, made.coded())
+found("many-codes", "summary", made.coded((5, 9, 4, 8, 3, 7)))
+found("four-at-once", FINDING, plus(bent(made.quarterly(80, memory=0.7)), *[(2001, None)] * 30))
+found("flat-errors", FINDING + " assumptions", shaped(lambda x, e: x + 4 * np.sin(3 * e), 200))
+found("harmless-wild-rows", CHECKS, plus(line(n=685), (6, 25), (5, 7.5)))
+found("unsettled-spread", CHECKS, shaped(lambda x, e: 2 * x + e * (1 + x / 3), 18, 1))
+found("false-alarm", "outliers", shaped(lambda x, e: x * x * e / 9, 60, 87))
+found("spike", "outliers", made.two_series(0.8).assign(x=lambda rows: rows.x.mask(rows.index == 40, 9)))
+found("mild-runs", "assumptions", in_order(0.22, 100), order="t")
+found("settled-groups", TESTED, groups([5, 5.5, 7], [1, 1, 5], [30, 30, 8]))
+found("somewhat-unequal-groups", "relationship", groups([5, 9], [1, 1.7], 100))
+found("perhaps-unequal-groups", "relationship", groups([5, 9], [1, 1.35], 150))
+found("much-the-same", "summary", shaped(lambda x, e: 9 * x + e * (0.5 + x / 4), 3000), teaching={"decimals": 1})
+found(
+    "many-outliers", "relationship", shaped(lambda x, e: 2 * x + np.where(abs(e) > 1.6, 2.5 * np.sign(e), e / 2), 200)
+)
+MANY_KINDS = {
+    "sum": made.parts(), "codes": made.coded(), "reversed": made.reversed_by_group(), "masked": made.masked(),
+    "clouds": made.clouds(), "capped": made.capped(), "seasons": made.quarterly(80, memory=0.7),
+    "pairs": made.treated(), "gaps": plus(made.power_law(), *[(1, None)] * 30), "spread": groups([5, 9, 20], [1, 1, 4]),
+}  # fmt: skip
+scenario("identifier", "summary", lambda: fit(line().assign(id=range(100, 220, 2)), predictor="id"))
+scenario("declared-subject", CHECKS, lambda: fit(line().assign(id=np.arange(60) // 3), subject="id"))
+scenario("unmended-repeats", CHECKS, lambda: fit(made.subjects(), method="textbook"))
+scenario("unmended-season", "summary", lambda: fit(made.quarterly(), method="textbook"))
+scenario("unmended-runs", CHECKS, lambda: fit(in_order(0.7), order="t", method="textbook"))
+scenario("unmended-alternation", CHECKS, lambda: fit(in_order(-0.7), order="t", method="textbook"))
+scenario("unmended-funnel", CHECKS, lambda: fit(FUNNEL, method="textbook"))
+scenario("paired-key", "top", lambda: fit(made.treated()), "key")
+scenario(
+    "too-wide",
+    "relationship",
+    lambda: fit(pd.DataFrame(noise(20 * 503).reshape(20, 503)).rename(columns={0: "x", 1: "y"})),
+)
+scenario("new-method", "changes", lambda: nights(made.two_series()[["x", "y"]], made.two_series()))
+scenario("plain-again", "changes", lambda: nights(FUNNEL, line()))
 
 # Reading.
 scenario(

@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 import pytest
 from jinja2 import nodes
-from prose.scenarios import DISPUTED, FUNNEL, SCENARIOS, groups
+from prose.scenarios import DISPUTED, FUNNEL, MANY_KINDS, SCENARIOS, groups
 from reading import read
 from support import ROOT, example, line, markup, publication
 
@@ -53,6 +53,7 @@ def test_scenarios(name, snapshot):
     make, edition, sections = SCENARIOS[name]
     analysis = make()
     console = f"Console: {analysis.document.headline}\n\n" if "summary" in sections and "data" in sections else ""
+    console += "".join(f"Advice: {advice}\n\n" for advice in analysis.document.advice)
     snapshot(f"scenarios/{name}", console + page_text(analysis, edition, sections))
 
 
@@ -87,6 +88,11 @@ def test_indexes(cli, save, snapshot):
     line().assign(t=range(60)).to_csv("c.csv", index=False)
     save("c.toml", f'data = "c.csv"\n{pair}order = "t"\n[study]\nsampling = "random"')
     pages = [index("a.toml", "--by", "site"), index("b.csv", "c.toml", "-y", "y", "-x", "x")]
+    for name, frame in MANY_KINDS.items():
+        frame.to_csv(f"{name}.csv", index=False)
+    pages.append(index(*(f"{name}.csv" for name in MANY_KINDS), "-y", "y", "-x", "x"))
+    DISPUTED.to_csv("e.csv", index=False)
+    pages.append(index(save("e.toml", f'data = "e.csv"\n{pair}method = "textbook"')))
     pages.append(index(save("d.toml", "nope = 1")))
     snapshot("scenarios/indexes", "".join(pages))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
@@ -13,6 +14,7 @@ from slr_report.analysis.model import Model, fit_model
 from slr_report.analysis.subsample import subsample
 from slr_report.analysis.timeline import Codes
 from slr_report.analysis.unequal_groups import less_means
+from slr_report.data.column import Column
 from slr_report.data.variable import Floats
 
 MOST_CLOUDS, FEWEST_ROWS, LEAST_SHARE, FEWEST_VALUES = 5, 10, 0.1, 6
@@ -20,10 +22,13 @@ ROWS_SEARCHED, DIRECTIONS = 2000, 12
 SEPARATION = 4  # Between two clouds' centres, in their standard deviations. A uniform spread cut in two gives 3.5.
 DEEPEST_VALLEY = 0.3
 LEAST_EXPLAINED = 0.25
+ROWS_FOR_A_VALUE, NEARLY_ALL = 5, 0.96
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Clusters(Discovery):
+    """`column` is set only for one that matches the clouds, but has too many values or is too like y to adjust for."""
+
     kind: ClassVar[Kind] = "clusters"
     groups: int
     within: Test
@@ -52,11 +57,21 @@ def find_clusters(scene: Scene, model: Model, left_by_curve: float) -> Clusters 
     slope, df = float(within.coefficients[1]), within.df - count + 1
     error = float(within.std_errors(within.covariance)[1]) * (within.df / df) ** 0.5
     return Clusters(
+        column=next((column.name for column in scene.others if _tells_apart(scene, column, codes)), None),
         rest=fit_model(model.x, within.residuals + slope * model.x),
         groups=count,
         within=slope_test(slope, error, df, scene.config.against_zero()),
         codes=codes,
     )
+
+
+def _tells_apart(scene: Scene, column: Column, clouds: Codes) -> bool:
+    """Whether a column of a few values all but says which cloud each row is in."""
+    values, clouds = pd.factorize(column.values.iloc[scene.rows], use_na_sentinel=False)[0], clouds[scene.rows]
+    if values.max() >= len(values) / ROWS_FOR_A_VALUE:
+        return False
+    counts = np.bincount(values * MOST_CLOUDS + clouds, minlength=(values.max() + 1) * MOST_CLOUDS)
+    return bool(counts.reshape(-1, MOST_CLOUDS).max(axis=1).sum() >= NEARLY_ALL * len(values))
 
 
 def _split(x: Floats, residuals: Floats, y: Floats, fewest: float) -> np.ndarray | None:

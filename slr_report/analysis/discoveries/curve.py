@@ -14,6 +14,7 @@ from slr_report.data.variable import Floats
 
 GROSS_CURVE = 0.4  # Below this, mending the curve would cut the typical error by under 7%.
 VISIBLE, VISIBLE_IN_A_DRIFT, MARKED = 0.02, 0.08, 0.1  # What the curve adds to r².
+MOST_OF_A_DRIFT = 0.65  # Of what the line leaves. A spline can follow less than this of any wandering series.
 LEFT_OUT = 0.97  # Its squared error on rows left out in turn, over the line's.
 PIECES, ROWS_FOR_A_PIECE, POINTS = (2, 3, 4, 5, 7, 10, 14), 5, 121
 LEAST_TURN, LEVEL_PACE, LEVEL_SPAN = 0.15, 0.2, 0.2
@@ -58,6 +59,8 @@ def find_curve(model: Model, linearity: Check, drifts: bool) -> Curve | None:
     gain, by_line = (model.residuals[rows].var() - left) / y.var(), 1 - model.residuals[rows].var() / y.var()
     # A slight curve matters only where the line explains still less.
     if gain < max(VISIBLE_IN_A_DRIFT if drifts else VISIBLE, 0 if is_gross(linearity) else by_line):
+        return None
+    if drifts and gain < MOST_OF_A_DRIFT * (1 - by_line):
         return None
     # A spline is free to swing between far-flung rows, so the words and the figure keep to where there are data.
     worded = np.unique(np.quantile(x, np.linspace(0.005, 0.995, POINTS)))

@@ -16,6 +16,7 @@ from slr_report.analysis.serial import Sequence
 from slr_report.analysis.shared_trend import share_a_trend
 from slr_report.analysis.timeline import Codes, Timeline
 
+NEARLY_A_WALK = 0.95
 DRIFTING = 0.75  # The correlation between neighbours, in x and in the errors.
 NEARLY_HALF, LONGEST_GAP = 0.499, 200  # For rounding gaps to whole periods, alike in any language.
 FEWEST_STRETCHES, USUAL_STRETCHES, MOST_STRETCHES = 5, 10, 30
@@ -67,8 +68,9 @@ def allowing_for_serial(
     steps[sequence.rows[1:]] = np.cumsum(np.floor(gaps / np.median(gaps) + NEARLY_HALF).clip(1, LONGEST_GAP))
     following = replace(allowance, rows=sequence.rows, trend=trend, steps=steps)
     estimate = following.estimate(scene.model, scene.config)
-    if estimate is None or estimate.innovations is None:
-        return following, None
+    # Near a random walk only the first row tells the level, so no stretch can be left out.
+    if estimate is None or estimate.innovations is None or (estimate.memory or 0) > NEARLY_A_WALK:
+        return following, estimate
     stretches = stretches_of(sequence, scene.model.n, USUAL_STRETCHES)
     lingers = likeness(estimate.innovations, stretches[sequence.rows])[1] < LEVEL
     return (replace(following, clusters=stretches), None) if lingers else (following, estimate)

@@ -21,9 +21,9 @@ from slr_report.data.variable import Floats
 
 LEVEL = 0.05  # Shared among the columns. Chance seldom turns a clear slope right round.
 LEAST_REVERSAL, LEAST_PARTIAL, LEAST_CORRELATION = 0.25, 0.1, 0.1
-PLAINLY_HIDDEN = 0.4  # The partial correlation within a few groups, where the overall slope is not clear.
+PLAINLY_HIDDEN, UNMASKED = 0.4, 3  # Where the overall slope is not clear: the correlation and the ratio within groups.
 SHRUNK, SPLITS = 0.6, 0.35  # What is left of the slope; the share of the residuals' variance that groups explain.
-SAME_THING, NOTHING_LEFT = 0.93, 0.03
+SAME_THING, NOTHING_LEFT, LEAST_X_LEFT = 0.97, 0.03, 0.005
 FEWEST_ROWS, LEAST_PRESENT, FEW_GROUPS, MOST_CHECKED = 12, 0.8, 8, 5
 
 
@@ -72,10 +72,13 @@ def adjust(scene: Scene, allowance: Allowance, is_clear: bool, is_lumpy: bool) -
 
     turned = [t for t in trials if t.ratio <= -LEAST_REVERSAL and abs(t.partial) >= LEAST_PARTIAL and t.p_value < level]
     turned.sort(key=lambda trial: not 0 < trial.groups <= FEW_GROUPS)  # A few groups are the plainest account.
-    hidden = [trial for trial in turned if 0 < trial.groups <= FEW_GROUPS and abs(trial.partial) >= PLAINLY_HIDDEN]
-    slope = scene.model.coefficients[1]
+    hidden = [
+        t
+        for t in trials
+        if 0 < t.groups <= FEW_GROUPS and abs(t.partial) >= PLAINLY_HIDDEN and not 0 < t.ratio < UNMASKED
+    ]
     for found in confirmed(turned if is_clear else hidden):
-        if found.within.p_value < level and (found.within.estimate or 0) * slope < 0:
+        if found.within.p_value < level and (found.within.estimate or 0) * scene.model.coefficients[1] * is_clear <= 0:
             return Adjustments(reverses=found)
     shrinking = [trial for trial in trials if trial.ratio <= SHRUNK and trial.groups <= FEW_GROUPS]
     splitting = [trial for trial in trials if trial.explains >= SPLITS and 0 < trial.groups <= FEW_GROUPS]
@@ -119,7 +122,7 @@ def _trial(name: str, x: Floats, y: Floats, column: np.ndarray) -> Trial | None:
         return None
     x_left, y_left = _without(x, column), _without(y, column)
     xx, xy, yy = float(x_left @ x_left), float(x_left @ y_left), float(y_left @ y_left)
-    if xx < NOTHING_LEFT * (x @ x) or (error := yy - xy**2 / xx) <= 1e-12 * (y @ y):
+    if xx < LEAST_X_LEFT * (x @ x) or (error := yy - xy**2 / xx) <= 1e-12 * (y @ y):
         return None
     before = y @ y - (x @ y) ** 2 / (x @ x)
     return Trial(

@@ -9,6 +9,7 @@ import pandas as pd
 from slr_report.analysis.model import Model
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.analysis.timeline import Codes
+from slr_report.analysis.unequal_groups import less_means
 from slr_report.config.settings import Config
 from slr_report.data.column import Column
 from slr_report.data.names import is_named_as_identifier
@@ -16,7 +17,7 @@ from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
 MOST_CELLS_SCREENED, FEWEST_ROWS_SCREENED = 1_000_000, 2000
-LARGEST = 1e70
+LARGEST, MANY_VALUES = 1e70, 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,4 +81,8 @@ def are_bands_of(codes: Codes, values: Floats) -> bool:
     np.minimum.at(low, codes, values)
     np.maximum.at(high, codes, values)
     order = np.lexsort((high, low))[: np.isfinite(low).sum()]
-    return bool((low[order][1:] >= high[order][:-1]).all())
+    gaps = low[order][1:] - high[order][:-1]
+    if not len(gaps) or gaps.min() < 0:
+        return not len(gaps)
+    # Ranges that were cut from the values adjoin. Groups that merely differ a great deal have space between them.
+    return not (len(np.unique(values)) >= MANY_VALUES and np.median(gaps) > 0.5 * less_means(values, codes).std() > 0)

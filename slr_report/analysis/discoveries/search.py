@@ -46,8 +46,9 @@ def survey(scene: Scene, structure: Structure, answer: Answer) -> Survey:
 
     shape: Discovery | None = None
     if not (codes or pile_up or (others.reverses and others.reverses.groups)):
-        shape = find_outlier_group(scene, diagnosis.linearity, answer.allowance) or find_logs(scene, logs)
-        if not (shape or others.splits or structure.found):
+        apart = None if arithmetic else find_outlier_group(scene, diagnosis.linearity, answer.allowance)
+        shape = apart or find_logs(scene, logs)
+        if not (shape or arithmetic or others.splits or structure.found):
             shape = find_clusters(scene, model, 1 - diagnosis.linearity.share * diagnosis.linearity.in_question)
     causes = (codes, others.reverses, shape, None if shape or season else others.splits, pile_up)
     cause = next((cause for cause in causes if cause and cause.rest), None)

@@ -85,7 +85,7 @@ STEPS = {
 FROM_DATES = {
     "quarter": ("quarters({})", "{}.dt.quarter"),
     "month": ('format({}, "%m")', "{}.dt.month"),
-    "weekday": ('format({}, "%u")', "{}.dt.weekday"),
+    "weekday": ('format({}, "%u")', "{}.dt.day_of_week"),
     "hour": ('format({}, "%H")', "{}.dt.hour"),
 }
 
