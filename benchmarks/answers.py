@@ -22,6 +22,7 @@ def growing_spread(n: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": x + x**0.75 * made.series(n, 0, seed + 1)})
 
 
+MONTHS, DAYS = pd.date_range("2018", periods=72, freq="MS"), pd.date_range("2018", periods=730)
 # The true slope is 1 in each.
 FILES: dict[str, Callable[[int], pd.DataFrame]] = {
     "Clean, n = 15": lambda seed: made.idle(15, seed)[["x", "y"]],
@@ -32,12 +33,16 @@ FILES: dict[str, Callable[[int], pd.DataFrame]] = {
     "20 subjects, 8 rows each": lambda seed: made.subjects(20, 8, seed),
     "6 subjects, 20 rows each": lambda seed: made.subjects(6, 20, seed),
     "12 pairs": lambda seed: made.treated(seed=seed),
+    "10 stores that share 40 weeks": lambda seed: made.chain(seed=seed),
     "Two series, correlation 0.8, n = 80": lambda seed: made.two_series(0.8, seed=seed),
     "Two random walks with drift, n = 80": lambda seed: made.two_series(1, seed=seed, drift=0.3),
+    "Three such pairs side by side, 40 years": lambda seed: made.side_by_side(1, seed=seed),
     "A trend, correlation 0.6, 60 years": lambda seed: made.yearly(0.6, 60, seed),
     "The same, 25 years": lambda seed: made.yearly(0.6, 25, seed),
     "The same, correlation 0.9, 60 years": lambda seed: made.yearly(0.9, 60, seed),
     "A trend with a season, 48 quarters": lambda seed: made.quarterly(48, seed),
+    "A season in both x and y, 72 months": lambda seed: made.shared_season(MONTHS, seed),
+    "The same, 730 days": lambda seed: made.shared_season(DAYS, seed),
     "Four rows a day that drift, 120 days": lambda seed: made.busy_days(seed=seed),
 }
 

@@ -3,8 +3,8 @@
 Usage: python scripts/build_examples.py   (the picture needs pdftoppm, from Poppler)
 """
 
+import io
 import subprocess
-import tempfile
 from pathlib import Path
 
 from PIL import Image
@@ -13,14 +13,17 @@ import slr_report
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "example_reports"
-PICTURED_PAGES = (1, 3, 5)
+PICTURED_PAGES = (("beaks", 1), ("co2", 1), ("penguins", 5))
 
 
-def picture(pdf: Path, target: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["pdftoppm", "-r", "72", "-png", pdf, f"{folder}/page"], check=True)
-        files = sorted(Path(folder).iterdir())
-        pages = [Image.open(files[number - 1]).copy() for number in PICTURED_PAGES]
+def page_of(name: str, number: int) -> Image.Image:
+    pdf, only = EXAMPLES / name / f"{name}.pdf", ["-f", str(number), "-l", str(number), "-singlefile"]
+    image = subprocess.run(["pdftoppm", "-r", "72", "-png", *only, pdf], check=True, capture_output=True).stdout
+    return Image.open(io.BytesIO(image))
+
+
+def picture(target: Path) -> None:
+    pages = [page_of(*place) for place in PICTURED_PAGES]
     (width, height), gap = pages[0].size, 8
     sheet = Image.new("RGB", (len(pages) * (width + gap) + gap, height + 2 * gap), "#d5d9de")
     for place, page in enumerate(pages):
@@ -35,7 +38,7 @@ def main() -> None:
         for edition in ("worksheet", "key") if config.stem == "penguins" else ():
             stem = config.with_name(f"{config.stem}-{edition}")
             analysis.save(stem.with_suffix(".html"), stem.with_suffix(".pdf"), edition=edition)
-    picture(EXAMPLES / "penguins" / "penguins.pdf", ROOT / "docs" / "report.png")
+    picture(ROOT / "docs" / "report.png")
 
 
 if __name__ == "__main__":

@@ -90,6 +90,51 @@ def busy_days(days=120, rows=4, seed=0):
     return pd.DataFrame({"x": x, "y": y, "date": dates}).round({"x": 3, "y": 3})
 
 
+def chain(stores=10, weeks=40, seed=0):
+    """Every store has the same x in a week, and the same luck."""
+    rng, (store, week) = draws(seed), np.divmod(np.arange(stores * weeks), weeks)
+    x = rng.normal(size=weeks)[week]
+    y = x + 3 * rng.normal(size=stores)[store] + 2 * rng.normal(size=weeks)[week] + rng.normal(size=len(x))
+    dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(7 * week, "D")
+    return pd.DataFrame({"x": x.round(3), "y": y.round(3), "store": store + 1, "week": dates})
+
+
+def side_by_side(memory=0.7, years=40, seed=0):
+    """Three countries, each with a series of its own."""
+    frames = (two_series(memory, years, seed + 2 * place).drop(columns="month") for place in range(3))
+    return pd.concat(frames, ignore_index=True).assign(
+        year=np.tile(1980 + np.arange(years), 3), land=np.repeat(list("CAB"), years)
+    )
+
+
+def own_levels(stores=10, rows=20, seed=0):
+    """Stores differ hugely, and x varies within each."""
+    rng, store = draws(seed), np.repeat(np.arange(stores), rows)
+    x = rng.normal(size=len(store))
+    return pd.DataFrame(
+        {"x": x, "y": x + 20 * rng.normal(size=stores)[store] + rng.normal(size=len(x)), "store": store}
+    ).round(3)
+
+
+def shared_season(times, seed=0):
+    """One smooth yearly cycle drives both."""
+    rng, wave = draws(seed), np.sin(2 * np.pi * times.day_of_year.to_numpy() / 365)
+    x = 10 * wave + rng.normal(0, 4, len(times))
+    return pd.DataFrame({"x": x.round(2), "y": (x + 80 * wave + rng.normal(0, 15, len(times))).round(2), "date": times})
+
+
+def in_parts(frame, times, layout):
+    """A series whose time is written over two columns, or as ISO weeks."""
+    iso = times.isocalendar().reset_index()
+    columns = {
+        "year and week": {"year": iso.year.astype(int), "week": iso.week.astype(int)},
+        "iso weeks": {"period": times.strftime("%G-W%V")},
+        "date and hour": {"date": times.normalize(), "hour": times.hour},
+        "date and clock": {"date": times.normalize(), "at": times.strftime("%H:%M")},
+    }
+    return frame[["x", "y"]].assign(**columns[layout])
+
+
 def reversed_by_group(n=90, seed=0, fall=8, groups=3):
     rng, group = draws(seed), np.arange(n) % groups
     x = 3 * group + rng.normal(0, 1.5, n)
@@ -142,6 +187,8 @@ def coded(means=(5, 9, 4, 8), rows=15, seed=0):
     return pd.DataFrame({"x": x, "y": (np.array(means)[x - 1] + draws(seed).normal(size=len(x))).round(2)})
 
 
+WEEKS, HOURS = pd.date_range("2022-01-03", periods=80, freq="7D"), pd.date_range("2024-01-01", periods=80, freq="h")
+LAYOUTS = {"year and week": WEEKS, "iso weeks": WEEKS, "date and hour": HOURS, "date and clock": HOURS}
 # Each remedy: its data, and the method that it should get.
 REMEDIES = {
     "subjects": (subjects(), "clustered"),
@@ -149,7 +196,15 @@ REMEDIES = {
         subjects().iloc[np.r_[3:60, 67:150]].assign(person=lambda rows: rows.person.mask(rows.index % 40 == 0)),
         "clustered",
     ),
-    "pairs": (treated(), "clustered"),
+    "pairs": (treated(), "within"),
+    "broken pairs": (treated(15).drop([1, 4, 9]), "within"),
+    "side by side": (side_by_side(), "serial"),
+    "numbered weeks": (chain().assign(week=np.arange(400) % 40 + 1), "within"),
+    "own levels": (own_levels(), "within"),
+    "chain": (chain(), "within"),
+    "shared season": (shared_season(pd.date_range("2018-01-01", periods=72, freq="MS")), "seasonal"),
+    "smooth season": (shared_season(pd.date_range("2018-01-01", periods=730)), "seasonal"),
+    **{name: (in_parts(two_series(0.8), times, name), "serial") for name, times in LAYOUTS.items()},
     "blocks": (treated(8, "abc"), "clustered"),
     "nested": (treated(15, "abc", within=False), "clustered"),
     "two series": (two_series(), "serial"),

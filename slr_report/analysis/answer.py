@@ -1,15 +1,17 @@
 """The answer, chosen once. The summary, the console, the index, the gates and the history all read it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from slr_report.analysis.allowance import Allowance, Estimate, Method, rows_that_count
+from slr_report.analysis.allowance import Allowance, Method, rows_that_count
 from slr_report.analysis.assumptions.spread import widest_where_it_counts
 from slr_report.analysis.assumptions.verdict import FEWEST_ROWS, Check
 from slr_report.analysis.discoveries.structure import Structure
 from slr_report.analysis.inference import Test, main_test
 from slr_report.analysis.interpretation import Effect, Wording
 from slr_report.analysis.model import Model
+from slr_report.analysis.structured_fit import Estimate
 from slr_report.config.settings import Config
 
 Standing = Literal["established", "open", "disputed"]
@@ -28,6 +30,7 @@ class Answer:
     standing: Standing  # Whether the response may be said to change with the predictor: a test against zero.
     disputed: bool  # The textbook's test leads though the spread is in question, and a robust one decides otherwise.
     allows_for: tuple[str, ...]  # The kinds of discovery.
+    moves_the_slope: bool  # Some methods keep the least-squares slope, and change only its interval.
     allowance: Allowance = field(repr=False)
 
     @property
@@ -48,11 +51,6 @@ class Answer:
     def has_trend(self) -> bool:
         """Whether time has a term of its own beside x."""
         return self.allowance.trend is not None
-
-    @property
-    def moves_the_slope(self) -> bool:
-        """The other methods keep the least-squares slope, and change only its interval."""
-        return bool(self.allowance.seasons or self.allowance.serial)
 
 
 def choose_answer(model: Model, config: Config, wording: Wording, structure: Structure) -> Answer:
@@ -77,6 +75,8 @@ def choose_answer(model: Model, config: Config, wording: Wording, structure: Str
         standing="disputed" if len(against_zero) > 1 else "established" if True in against_zero else "open",
         disputed=len(configured) > 1,
         allows_for=() if allowance.is_plain else kinds,
+        moves_the_slope=bool(allowance.seasons or allowance.serial)
+        or (allowance.within and not math.isclose(estimate.test.estimate or 0, model.coefficients[1])),
         allowance=allowance,
     )
 
@@ -87,7 +87,7 @@ def best_fit(model: Model, config: Config, structure: Structure) -> tuple[Allowa
     estimate = structure.estimate or allowance.estimate(model, config)
     if estimate is None:
         allowance, estimate = _textbook(model, config)
-    if allowance.clusters is not None or model.n < FEWEST_ROWS:
+    if allowance.clusters or model.n < FEWEST_ROWS:
         return allowance, estimate
     robust, usual = replace(allowance, robust=True), estimate.test
     if estimate.weights is not None and estimate.innovations is not None:

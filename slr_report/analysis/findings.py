@@ -63,10 +63,9 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     predictions = prediction.predict(
         sample, model, sample.cases or prediction.default_cases(sample, x), config.confidence
     )
-    if structure.season and answer.estimate.season_effects and seasonal.follows_from_x(sample, structure.season):
-        predictions = seasonal.with_season(
-            predictions, sample, model, structure.season, answer.estimate, config.confidence
-        )
+    season, timeline = structure.season, structure.timeline
+    if season and timeline and answer.estimate.season_effects and seasonal.follows_from_x(sample, season, timeline):
+        predictions = seasonal.with_season(predictions, sample, model, season, answer.estimate, config.confidence)
     return Findings(
         config=config.without_source(),
         sample=sample,
@@ -86,7 +85,7 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
         test=test,
         effect=wording.effect(test),
         intercept=interpretation.interpret_intercept(sample, model, x, config),
-        timeline=structure.timeline,
+        timeline=timeline,
         tests=formal_tests(model, structure.sequence),
         assumptions=judge_assumptions(sample, structure, survey.diagnosis, config.study),
         wild_rows=tuple(influence.describe_row(sample, model, int(place)) for place in survey.diagnosis.wild_rows),

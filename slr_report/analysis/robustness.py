@@ -65,8 +65,8 @@ def refit(
     if omitted is None:
         return None
     unwanted, clusters = suspects[omitted].mask, allowance.clusters
-    if clusters is not None and np.bincount(clusters).max() == 2:  # Half a pair would only add noise.
-        unwanted = np.isin(clusters, clusters[unwanted])
+    if clusters and np.bincount(clusters[0]).max() == 2:  # Half a pair would only add noise.
+        unwanted = np.isin(clusters[0], clusters[0][unwanted])
     if (without := refit_without(model, unwanted)) is None:
         return None
     kept = allowance.keeping(~unwanted)

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from slr_report.analysis.allowance import Estimate
 from slr_report.analysis.discoveries.season import Season
 from slr_report.analysis.inference import critical_t
 from slr_report.analysis.model import Model
 from slr_report.analysis.prediction import Prediction, Seasonal
-from slr_report.analysis.timeline import place_in_cycle
+from slr_report.analysis.structured_fit import Estimate
+from slr_report.analysis.timeline import Timeline, cycle_at
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
 
-def follows_from_x(sample: Sample, season: Season) -> bool:
+def follows_from_x(sample: Sample, season: Season, timeline: Timeline) -> bool:
     """Whether a value of x is enough to tell the season."""
-    own = all(cycle.column is None for cycle in season.cycles)
+    own = not timeline.parts and all(cycle.column is None for cycle in season.cycles)
     return own and season.column == sample.predictor.name and not sample.predictor.logged
 
 
@@ -27,8 +27,7 @@ def seasonal_fit(sample: Sample, season: Season, estimate: Estimate, x: Floats) 
     days = (np.datetime64(origin) - np.datetime64(0, "s")) / np.timedelta64(1, "D") if origin else 0
     fit = estimate.intercept + (estimate.test.estimate or 0) * x
     for cycle, effects in zip(season.cycles, estimate.season_effects, strict=True):
-        places = place_in_cycle(x + days, "date" if origin else "year", cycle.name)
-        fit = fit + np.r_[effects, np.nan][np.minimum(places, len(effects))]
+        fit = fit + effects.at(cycle_at(x + days, "date" if origin else "year", cycle.name, cycle.phase is not None))
     return fit
 
 
@@ -44,7 +43,7 @@ def with_season(
     x = np.array([prediction.case.x for prediction in predictions])
     fit, terms = (
         seasonal_fit(sample, season, estimate, x),
-        sum(np.isfinite(one).sum() - 1 for one in estimate.season_effects),
+        sum(np.isfinite(one.steps).sum() - 1 + len(one.wave) for one in estimate.season_effects),
     )
     variance = (
         estimate.sigma**2 * (1 + (1 + terms) / model.n)

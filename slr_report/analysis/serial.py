@@ -15,6 +15,7 @@ from slr_report.data.variable import Floats
 EXACT_BELOW = 100  # As R's lmtest does.
 MIN_PERIODS = 4
 FEW_TIES = 0.95
+FEWEST_STRETCHES, MOST_STRETCHES = 5, 10
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +40,15 @@ class Sequence:
         if not self.has_ties:
             return ordered
         return np.add.reduceat(ordered, self.starts) / np.sqrt(np.diff(self.starts, append=len(self.rows)))
+
+    def stretches(self, n: int, correlation: float | None) -> NDArray[np.intp]:
+        """Each row's run of periods. The more that neighbours move together, the longer; with None, each is its own."""
+        count = periods = len(self.starts)
+        if correlation is not None:
+            count = int(np.clip(periods * (1 - correlation) / 8, FEWEST_STRETCHES, MOST_STRETCHES))
+        codes = np.zeros(n, dtype=np.intp)
+        codes[self.rows] = np.repeat(np.arange(periods) * count // periods, np.diff(self.starts, append=len(self.rows)))
+        return codes
 
     def autocorrelation(self, per_row: Floats) -> float:
         """Between neighbouring periods."""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
 
 Scale = Literal["date", "year", "number"]
-Part = Literal["quarter", "month", "day", "weekday", "hour"]
+Part = Literal["quarter", "month", "week", "day", "weekday", "hour", "clock"]
 Codes = np.ndarray
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -24,19 +25,26 @@ WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 PARTS: dict[Part, tuple[str, range, tuple[str, ...]]] = {
     "month": (r"month|mon|mo|mnth|monat|mois|mes", range(1, 13), MONTHS),
     "quarter": (r"quarter|qtr|q|quartal|trimestre", range(1, 5), ("q1", "q2", "q3", "q4")),
+    "week": (r"week|wk|week of year|week no|week number|kw|woche|semaine|semana", range(1, 54), ()),
     "day": (r"day|day of month|dom|date", range(1, 32), ()),
     "weekday": (r"weekday|wday|day|day of week|dow", range(0), WEEKDAYS),
     "hour": (r"hour|hr", range(24), ()),
 }
-PER_YEAR: dict[Part, int] = {"quarter": 4, "month": 12, "day": 12 * 31, "hour": 12 * 31 * 24}
+CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?"
+# The parts that can follow a year or a date, in the order tried, with how many of each make one of those.
+FINER: dict[Scale, tuple[dict[Part, float], ...]] = {
+    "year": ({"month": 12, "day": 12 * 31, "hour": 12 * 31 * 24}, {"week": 52.2}, {"quarter": 4}),
+    "date": ({"clock": 24 * 60}, {"hour": 24}),
+}
+PERIODS: dict[tuple[Scale, Part], float] = {("date", "month"): 365.25, ("year", "month"): 1, ("date", "hour"): 1}
 # Such dates belong to the thing measured, and say nothing of when it was measured.
 NOT_WHEN_OBSERVED = r"(?i)born|birth|dob|yob|built|found|model|manufact|remod|death|died"
 FEWEST_PERIODS, FEWEST_COUNTED, LEAST_DATED = 7, 20, 0.9
+EVEN_COUNTS = 0.25  # Of the rows at each time, as in a panel: their standard deviation over their mean.
 
 
 @dataclass(frozen=True)
 class PartColumn:
-    part: Part
     name: str
     words: tuple[str, ...]  # How its cells begin, if they are not numbers.
     first: int  # The number of the first month, day or hour.
@@ -47,6 +55,15 @@ class Cycle:
     name: Part
     codes: Codes  # For each row, from 0 for January, the first quarter, Monday or midnight.
     column: PartColumn | None = None  # Unless it is read from the time itself.
+    phase: Floats | None = None  # In radians, where readings are so frequent that the cycle moves within each step.
+
+    def take(self, rows: np.ndarray) -> "Cycle":
+        """At some positions, or under a mask."""
+        return replace(self, codes=self.codes[rows], phase=None if self.phase is None else self.phase[rows])
+
+    def wave(self) -> tuple[Floats, ...]:
+        """The columns that follow a smooth cycle between its steps."""
+        return () if self.phase is None else (np.sin(self.phase), np.cos(self.phase))
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,7 +72,7 @@ class Timeline:
     scale: Scale
     values: Floats  # Days since 1970, years, or the column's own numbers. NaN for a row with none.
     sequence: Sequence
-    parts: tuple[Cycle, ...]  # The columns that place a row within its year.
+    parts: tuple[tuple[Cycle, float], ...]  # The columns that place a row within its year or day, as in FINER.
     cycles: tuple[Cycle, ...]
 
 
@@ -89,14 +106,24 @@ def is_part_of_a_date(column: Column) -> bool:
 
 
 def _counts_time(column: Column, is_x: bool = False) -> bool:
-    """One row for each of some even steps. Other columns need the name too, or row numbers would pass for time."""
+    """Even steps. Other columns need the name too, or row numbers would pass for time; x needs a row for each."""
     named = is_named_as_time(column.name)
     if column.kind != "number" or not (named or is_x):
         return False
-    values = np.sort(column.values.dropna().to_numpy())
-    if len(values) < (FEWEST_PERIODS if named else FEWEST_COUNTED) or not np.diff(values).all():
+    if not named and (column.values.iloc[:100].to_numpy() % 1).any():
         return False
-    return bool(even_step(values)) if named else bool(values[0] % 1 == 0 and (np.diff(values) == 1).all())
+    values, counts = np.unique(column.values.dropna().to_numpy(), return_counts=True)
+    if len(values) < (FEWEST_PERIODS if named else FEWEST_COUNTED):
+        return False
+    if counts.max() > 1 and (is_x or counts.std() > EVEN_COUNTS * counts.mean() or _comes_round(column)):
+        return False
+    return bool(even_step(values)) if named else bool((np.diff(values) == 1).all())
+
+
+def _comes_round(column: Column) -> bool:
+    """Months and hours come round again, so rows that share one need not share a time."""
+    part = _as_part(column)
+    return part is not None and part.name in ("quarter", "month", "hour")
 
 
 def _as_part(column: Column) -> Cycle | None:
@@ -108,47 +135,55 @@ def _as_part(column: Column) -> Cycle | None:
             known = list(spelt or numbers)
             keys = [str(cell)[:3].lower() for cell in cells] if spelt else list(cells)
             if all(key in known for key in keys):
-                source = PartColumn(part, column.name, spelt, numbers.start)
+                source = PartColumn(column.name, spelt, numbers.start)
                 return Cycle(part, np.array([known.index(key) for key in keys])[codes], source)
+    if column.kind == "text" and re.fullmatch(CLOCK, str(column.values.iloc[0])):
+        codes, cells = pd.factorize(column.values, use_na_sentinel=False)
+        times = [time for cell in cells[: 24 * 60 + 1] if (time := re.fullmatch(CLOCK, str(cell)))]
+        if len(times) == len(cells):
+            minutes = np.array([60 * int(time[1]) + int(time[2]) for time in times])
+            return Cycle("clock", minutes[codes], PartColumn(column.name, (), 0))
     return None
 
 
 def _timeline(column: Column, parts: dict[Part, Cycle], sample: Sample) -> Timeline | None:
     scale: Scale = "date" if column.kind == "date" else "year" if is_year(column) else "number"
-    values, within = as_numbers(column), list[Cycle]()
-    if scale == "year" and not (values % 1 > 0).any():
-        for part in ("month", "day", "hour") if "month" in parts else ("quarter",):
-            if part not in parts:
-                break
-            within.append(parts[part])
-            values = values + parts[part].codes / PER_YEAR[part]
+    values, within = as_numbers(column), list[tuple[Cycle, float]]()
+    if not (values % 1 > 0).any():
+        finer = next((chain for chain in FINER.get(scale, ()) if next(iter(chain)) in parts), {})
+        within = [(parts[part], finer[part]) for part in takewhile(parts.__contains__, finer)]
+        values = values + sum(cycle.codes / count for cycle, count in within)
     if (sequence := sequence_of(values, sample.x, sample.y)) is None:
         return None
-    cycles = [cycle for cycle in parts.values() if cycle.name != "day"]
-    if scale != "number" and not within:
-        cycles = list(_cycles_of(values, scale, sequence))
-    return Timeline(column.name, scale, values, sequence, tuple(within), tuple(cycles))
+    cycles = {} if scale == "number" else {cycle.name: cycle for cycle in _cycles_of(values, scale, sequence)}
+    named = {name: parts[name] for name in ("quarter", "month", "weekday", "hour") if name in parts}
+    if scale != "date":
+        cycles = {
+            name: cycle for name, cycle in named.items() if scale == "number" or name in ("weekday", "hour")
+        } | cycles
+    return Timeline(column.name, scale, values, sequence, tuple(within), tuple(cycles.values()))
 
 
 def _cycles_of(values: Floats, scale: Scale, sequence: Sequence) -> Iterator[Cycle]:
     """Those that the readings are frequent enough to show."""
     days_apart = float(np.median(np.diff(values[sequence.rows[sequence.starts]]))) * (365 if scale == "year" else 1)
-    cycles: dict[Part, bool] = {
-        "quarter": 80 < days_apart < 200,
-        "month": days_apart <= 80,
-        "weekday": scale == "date" and days_apart <= 3,
-        "hour": scale == "date" and days_apart < 0.5,
-    }
-    return (Cycle(name, place_in_cycle(np.nan_to_num(values), scale, name)) for name, shows in cycles.items() if shows)
+    times = np.nan_to_num(values)
+    if days_apart < 200:
+        yield cycle_at(times, scale, "quarter" if days_apart > 80 else "month", is_smooth=days_apart < 20)
+    if scale == "date" and days_apart <= 3:
+        yield cycle_at(times, scale, "weekday", is_smooth=False)
+    if scale == "date" and days_apart < 0.5:
+        yield cycle_at(times, scale, "hour", is_smooth=days_apart < 0.03)
 
 
-def place_in_cycle(values: Floats, scale: Scale, part: Part) -> Codes:
-    """Each time's quarter, month, weekday or hour, counted from 0."""
+def cycle_at(times: Floats, scale: Scale, part: Part, is_smooth: bool) -> Cycle:
+    """Each time's quarter, month, weekday or hour."""
+    phase = 2 * np.pi * (times / PERIODS[scale, part] % 1) if is_smooth else None
     if scale == "year":
-        months = month_of(values)
+        months = month_of(times) if not is_smooth else np.floor(12 * times + 1e-7).astype(np.intp)
     else:
-        hours = np.floor(values * 24 + 1e-7).astype(np.int64)
-        if part in ("hour", "weekday"):
-            return hours % 24 if part == "hour" else (hours // 24 + 3) % 7  # 1970 began on a Thursday.
+        hours = np.floor(times * 24 + 1e-7).astype(np.int64)
+        if part in ("hour", "weekday"):  # 1970 began on a Thursday.
+            return Cycle(part, hours % 24 if part == "hour" else (hours // 24 + 3) % 7, None, phase)
         months = (hours // 24).astype("datetime64[D]").astype("datetime64[M]").astype(np.intp)
-    return months % 12 // (3 if part == "quarter" else 1)
+    return Cycle(part, months % 12 // (3 if part == "quarter" else 1), None, phase)

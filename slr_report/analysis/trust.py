@@ -34,6 +34,10 @@ class Rating:
     concerns: tuple[Concern, ...]  # Gravest first. The templates word each.
     grave: tuple[Concern, ...] = field(default=(), repr=False)  # Those that make it unreliable.
 
+    @property
+    def assumes_independence_wrongly(self) -> bool:
+        return bool({"serial", "season", "repeats"} & set(self.grave))
+
 
 @dataclass(frozen=True)
 class Trust:

@@ -41,3 +41,8 @@ def test_across_units(model: Model, units: Codes, config: Config) -> Test | None
 def less_means(values: Floats, codes: Codes) -> Floats:
     """Each value less the mean of those that share its code."""
     return values - (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1))[codes]
+
+
+def varies_within(values: Floats, codes: Codes) -> np.ndarray:
+    """For each row, whether the values differ among those that share its code."""
+    return (np.bincount(codes, np.abs(less_means(values, codes))) > 1e-9 * np.ptp(values))[codes]

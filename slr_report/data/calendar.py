@@ -22,7 +22,7 @@ MONTH_ROUNDING = 0.05  # Of a month, so that 1949.08 is February.
 
 def is_named_as_time(name: str) -> bool:
     """Whether a name has only words such as "time" and "week", and so is not "sick days" or "cost per year"."""
-    words = {word.removesuffix("s") for word in words_of(name)} - {"index", "no", "number", "decimal"}
+    words = {word.removesuffix("s") for word in words_of(name)} - {"index", "no", "number", "decimal", "of"}
     return bool(words) and words <= set(TIME_WORDS.split())
 
 

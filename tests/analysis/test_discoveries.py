@@ -31,6 +31,13 @@ FOUND = {
     "a count of weeks": (made.two_series().assign(month=range(80)).rename(columns={"month": "week"}), "serial", "week"),
     "decimal years": (made.quarterly(), "season", "x"),
     "year and month": (made.ledger(), "season", "Year"),
+    "a peak in December": (
+        made.ledger().assign(y=lambda rows: rows.x + 30 * (rows.Month == "December") + made.series(60, 0)),
+        "season",
+        "Year",
+    ),
+    "a season in x and y": (made.REMEDIES["shared season"][0], "season", "date"),
+    "stores and weeks": (made.chain(), "repeats", "store"),
     "masked rows": (made.masked(), "outlier_group", None),
     "clouds": (made.clouds(), "clusters", None),
     "hump": (made.HUMP, "curve", None),
@@ -115,19 +122,32 @@ def test_units_that_each_hold_a_whole_group_cannot_be_allowed_for():
     "third",
     [
         lambda rows: rows.y / rows.x**2,
+        lambda rows: (rows.y / rows.x).round(2),
         lambda rows: rows.y - rows.x,
         lambda rows: np.where(RNG.random(80) < 0.5, 100, 120) - rows.y,
         lambda rows: np.log(rows.y),
         lambda rows: pd.qcut(rows.y, 4).astype(str),
         lambda rows: pd.qcut(rows.x, 4).astype(str),
     ],
-    ids=["ratio", "difference", "what is left of a fee", "log", "bands of y", "bands of x"],
+    ids=["ratio", "rounded ratio", "difference", "what is left of a fee", "log", "bands of y", "bands of x"],
 )
 def test_a_column_made_from_x_or_y_is_no_cause_and_no_reason_to_call_y_computed(third):
     frame = line(0.5, 80, noise=2, intercept=30).round(1).assign(change=third)
     analysis = fit(frame)
     assert not analysis.findings.discoveries
     assert "Allowing for" not in words(analysis)
+
+
+def test_a_ratio_under_any_name_is_taken_for_the_computed_column():
+    frame = line(2, 150, noise=9, intercept=90)
+    assert not kinds(frame.assign(roas=(frame.y / frame.x).round(2)))
+
+
+def test_rows_with_no_unit_are_not_counted_as_units():
+    frame = made.subjects(12, 15)
+    results = fit(frame.assign(person=frame.person.mask(frame.index % 15 == 0))).to_dict()
+    assert "12 sets by person (12 are in none)" in results["narrative"]["summary"]
+    assert results["answer"]["df"] <= 13
 
 
 def test_a_column_that_only_shrinks_the_slope_is_left_to_section_2():
@@ -207,7 +227,7 @@ def test_gates_and_the_index_follow_the_answer(cli):
     assert not fit("a.csv", gates={"significant": True}, method="textbook").passed
     cli("batch", "a.csv", "-y", "y", "-x", "x", "--out-dir", "out", "--format", "json")
     (row,) = pd.read_csv("out/index.csv").itertuples()
-    assert (row.significant, row.method, row.allows_for, row.discoveries) == (True, "clustered", "repeats", "repeats")
+    assert (row.significant, row.method, row.allows_for, row.discoveries) == (True, "within", "repeats", "repeats")
 
 
 def test_least_absolute_deviations_is_left_out_where_responses_tie():

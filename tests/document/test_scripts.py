@@ -192,7 +192,7 @@ def test_r(case, save, needs):
     )
 
 
-ANSWERS = {name: frame for name, (frame, _) in REMEDIES.items()}
+ANSWERS = {name: frame for name, (frame, _) in REMEDIES.items() if name != "iso weeks"}
 ANSWERS |= {"by group": reversed_by_group(), "by measure": reversed_by_measure()}
 
 

@@ -160,3 +160,51 @@ def test_a_slope_that_a_row_moves_far_is_not_said_to_change_little():
     frame = pd.DataFrame({"x": [*range(1, 13), 30], "y": [3, 7, 2, 6, 9, 3, 8, 4, 10, 5, 6, 9, 2]})
     assert "changes little" not in words(fit(frame))
     assert "changes markedly without" in words(fit(frame))
+
+
+def test_fifty_rows_are_not_too_few_to_check():
+    frames = (line(n=50, seed=seed).pipe(lambda rows: rows.assign(y=rows.y * (1 + rows.x / 9))) for seed in range(30))
+    spreads = pd.DataFrame({"x": np.arange(50.0), "y": np.r_[np.tile([-1, 1], 23), -9, 0, 9, 0]})
+    for frame in (*frames, spreads):
+        assert "too few rows" not in words(fit(frame))
+
+
+def test_a_huge_residual_is_not_called_unremarkable():
+    frame = line(n=400).assign(y=lambda rows: rows.x + (rows.y - 2 * rows.x - 5) * (1 + rows.x) ** 2)
+    results = fit(frame).to_dict()
+    assert abs(results["outliers"]["rows"][0]["std_residual"]) > 4
+    assert "unremarkable" not in results["narrative"]["outliers"]
+
+
+def test_groups_with_far_apart_spreads_are_not_called_similar():
+    frame = pd.DataFrame({"x": list("ab") * 20, "y": line(0, 40).y + 60 * (np.arange(40) == 1)})
+    assert "broadly similar" not in words(fit(frame))
+    assert "standard deviations run from" in words(fit(frame))
+
+
+def test_two_wild_rows_that_hardly_widen_the_limits_raise_no_alarm():
+    frame = pd.concat([line(n=685), pd.DataFrame({"x": [6, 5], "y": [25, 7.5]})])
+    results = fit(frame).to_dict()
+    assert results["assumptions"]["normality"]["reason"] == "wild_rows"
+    assert results["trust"]["predictions"]["level"] == "sound"
+
+
+def test_a_short_name_that_ends_in_s_takes_no_guess_at_a_verb():
+    assert "the predicted value of cons is" in words(fit(line().rename(columns={"y": "cons"}), response="cons"))
+    assert "the predicted sales are" in words(fit(line().rename(columns={"y": "sales"}), response="sales"))
+
+
+@pytest.mark.parametrize(
+    ("times", "start"),
+    [
+        (1990 + np.arange(60), "1990"),
+        (1990.25 + np.arange(60) / 4, "Q2 1990"),
+        ((1990 + np.arange(60) / 12).round(3), "January 1990"),
+        (pd.date_range("1990-04-01", periods=60, freq="QS"), "Q2 1990"),
+        (pd.date_range("1990-01-31", periods=60, freq="ME"), "January 1990"),
+    ],
+)
+def test_time_is_known_by_its_values_and_its_equation_is_in_years(times, start):
+    page = words(fit(pd.DataFrame({"time": times, "y": np.arange(60) + line(0).y}), predictor="time"))
+    assert f"years since {start}" in page
+    assert not re.search("the year 0|influences", page)

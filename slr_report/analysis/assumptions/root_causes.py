@@ -16,6 +16,11 @@ def in_clusters(diagnosis: Diagnosis, model: Model, correlation: float, design_e
     checks = {
         name: discounted(getattr(diagnosis, name), rule, inflation[name], model.n) for name, rule in SHAPES.items()
     }
+    if not checks["linearity"].in_question:
+        checks = {
+            name: replace(check, allowing_for=tuple(fault for fault in check.allowing_for if fault != "curve"))
+            for name, check in checks.items()
+        }
     return diagnosis.revised(checks)
 
 

@@ -25,6 +25,7 @@ class Arithmetic(Discovery):
 
     kind: ClassVar[Kind] = "arithmetic"
     inputs: tuple[str, ...]
+    is_certain: bool = True  # That it is this column, of those in the formula, that was computed.
 
     @property
     def has_picture(self) -> bool:
@@ -45,9 +46,9 @@ def find_arithmetic(scene: Scene) -> Arithmetic | None:
     columns = {y: sample.y[scene.rows], x: sample.x[scene.rows], **scene.measurements}
     if (identity := find_identity(columns)) is None:
         return _logarithm({y: columns[y], x: columns[x]})
-    result = _computed_one(identity, columns, list(dataset.columns))
+    result, is_certain = _computed_one(identity, columns, list(dataset.columns))
     inputs = sorted(set(identity.weights) - {result}, key=list(columns).index)
-    return Arithmetic(column=result, inputs=tuple(inputs)) if result in (x, y) else None
+    return Arithmetic(column=result, inputs=tuple(inputs), is_certain=is_certain) if result in (x, y) else None
 
 
 def _logarithm(pair: dict[str, Floats]) -> Arithmetic | None:
@@ -58,18 +59,21 @@ def _logarithm(pair: dict[str, Floats]) -> Arithmetic | None:
     return None
 
 
-def _computed_one(identity: Identity, columns: dict[str, Floats], order: list[str]) -> str:
+def _computed_one(identity: Identity, columns: dict[str, Floats], order: list[str]) -> tuple[str, bool]:
     """An identity has no direction. Weight is no more built from height because the file also holds their BMI."""
     weights, units = identity.weights, identity.units
     if not identity.is_simple or len(weights) == 2:
-        return next(iter(weights))
+        return next(iter(weights)), True
     signed = [name for name in weights if np.nanmin(columns[name]) < 0]
     digits = {name: np.log10(np.nanstd(columns[name]) / units[name]) for name in weights}
 
-    def signs_of_being_computed(name: str) -> tuple[float, int]:
+    def signs_of_being_computed(name: str) -> float:
         named = any(re.fullmatch(RESULTS, word) for word in words_of(name))
-        is_whole = sum(np.sign(weight) == np.sign(weights[name]) for weight in weights.values()) == 1
+        alone = sum(np.sign(weight) == np.sign(weights[name]) for weight in weights.values()) == 1
         finest = identity.multiplies and digits[name] > 1 + max(digits[other] for other in weights if other != name)
-        return 2 * named + is_whole + 1.5 * (signed == [name] or finest), order.index(name)
+        signs = 2 * named + (alone and not identity.multiplies) + 1.5 * (signed == [name] or finest)
+        return signs + 4 * (name in identity.could_be_result)
 
-    return max(weights, key=signs_of_being_computed)
+    *_, second, first = sorted(weights, key=lambda name: (signs_of_being_computed(name), order.index(name)))
+    is_last = first == max(weights, key=order.index)
+    return first, signs_of_being_computed(first) - signs_of_being_computed(second) + 0.5 * is_last >= 1.5

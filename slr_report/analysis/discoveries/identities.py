@@ -18,6 +18,7 @@ LEAST_PRESENT = 0.8
 class Identity:
     weights: dict[str, float]  # The weighted sum of the columns, or of their logs, is constant.
     units: dict[str, float]  # To which each is rounded.
+    could_be_result: frozenset[str]  # Those whose own rounding accounts for all that the formula misses.
     multiplies: bool
     is_simple: bool  # A plain sum, mean, product or ratio.
 
@@ -92,7 +93,14 @@ def _within_rounding(names: np.ndarray, table: Floats, multiplies: bool) -> Iden
     if left > max(allowed, EXACT**0.5 * sizes[0]) or left > NEARLY_EXACT**0.5 * sizes[0]:
         return None
     named = names.tolist()
-    return Identity(dict(zip(named, weights, strict=True)), dict(zip(named, units, strict=True)), multiplies, is_simple)
+    enough = np.maximum(0.6 * errors, EXACT**0.5 * sizes[0]) >= left
+    return Identity(
+        dict(zip(named, weights, strict=True)),
+        dict(zip(named, units, strict=True)),
+        frozenset(names[enough].tolist() or named),
+        multiplies,
+        is_simple,
+    )
 
 
 def _unit(values: Floats) -> float:

@@ -168,7 +168,7 @@ def _measure(scene: Scene, trial: Trial, allowance: Allowance) -> Adjusted | Non
     test = allowance.keeping(kept).test(within, scene.config)
     if test is None or test.estimate is None or test.std_error is None or test.df is None:
         return None
-    slope, df = test.estimate, test.df if allowance.clusters is not None else within.df - (groups or 2) + 1
+    slope, df = test.estimate, test.df if allowance.clusters else within.df - (groups or 2) + 1
     error = test.std_error * (test.df / df) ** 0.5  # The column's own terms have used some degrees of freedom.
     codes, shown = np.full(model.n, -1), name in scene.sample.dataset.shown and not scene.is_identifier(name)
     codes[kept] = column if trial.grouped else np.searchsorted(np.quantile(column, [1 / 3, 2 / 3]), column)

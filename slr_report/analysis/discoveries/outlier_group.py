@@ -32,13 +32,13 @@ class OutlierGroup(Discovery):
     flagged: Flagged = field(repr=False)
 
 
-def find_outlier_group(scene: Scene, linearity: Check, allowance: Allowance) -> OutlierGroup | None:
-    """With the slope that the other rows give, by the answer's method."""
-    model = scene.model
-    if (found := masked_rows(model, linearity, scene.config.cooks_cutoff)) is None:
+def find_outlier_group(scene: Scene, plain: Model, linearity: Check, allowance: Allowance) -> OutlierGroup | None:
+    """With the slope that the other rows give, by the answer's method. `plain` has any season taken out."""
+    if (found := masked_rows(plain, linearity, scene.config.cooks_cutoff)) is None:
         return None
-    mask, rest = found
-    if (without := allowance.keeping(~mask).test(rest, scene.config.against_zero())) is None:
+    (mask, rest), model = found, scene.model
+    others = refit_without(model, mask)
+    if others is None or (without := allowance.keeping(~mask).test(others, scene.config.against_zero())) is None:
         return None
     worst = largest(np.abs(model.y[mask] - rest.predict(model.x[mask])), MOST_LISTED)
     listed = tuple(describe_row(scene.sample, model, int(place)) for place in np.sort(np.flatnonzero(mask)[worst]))

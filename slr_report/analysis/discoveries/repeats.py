@@ -1,6 +1,6 @@
 """Rows that belong to the same person, firm or other unit, and move together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -8,13 +8,13 @@ from scipy import special
 
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.scene import Scene
-from slr_report.analysis.discoveries.units import FEWEST_EVEN, Candidate, candidates, units_of
+from slr_report.analysis.discoveries.units import FEWEST_EVEN, FEWEST_NAMED, Candidate, candidates, units_of
 from slr_report.analysis.model import Model
 from slr_report.analysis.timeline import Codes, Timeline
-from slr_report.analysis.unequal_groups import less_means
+from slr_report.analysis.unequal_groups import less_means, varies_within
 from slr_report.data.variable import Floats
 
-PLAIN_LIKENESS = 0.2
+PLAIN_LIKENESS, MOSTLY_WITHIN = 0.2, 0.7
 # What the likeness must do to the slope's variance: for what are plainly units, and for what may be categories.
 NOTABLE_EFFECT, LARGE_EFFECT = 1.3, 1.6
 DOUBLING = 2  # A few units cost so many degrees of freedom that a weak likeness must do this much.
@@ -28,9 +28,13 @@ class Repeats(Discovery):
     correlation: float  # Between two residuals of one unit.
     p_value: float
     design_effect: float  # The slope's true variance over the textbook's.
-    paired: bool
     spans_x: bool  # Whether x varies within any unit.
+    within: bool  # Whether it mostly does, so that each unit can be compared with itself.
+    pairs: int | None  # Where that is a paired comparison, how many are complete.
+    unidentified: int = 0  # Rows with no unit, which each count as one of their own.
+    also: str | None = None  # A second column, which groups the rows across the units.
     codes: Codes = field(repr=False)
+    crossed: Codes | None = field(default=None, repr=False)
 
 
 def find_repeats(scene: Scene, model: Model, timeline: Timeline | None, is_curved: bool) -> Repeats | None:
@@ -40,17 +44,42 @@ def find_repeats(scene: Scene, model: Model, timeline: Timeline | None, is_curve
         forms.append(
             less_means(model.residuals, np.searchsorted(np.quantile(model.x, np.linspace(0, 1, 12)[1:-1]), model.x))
         )
-    if name := scene.sample.dataset.roles.get("subject"):
-        return _measure(Candidate(name, units_of(scene.sample.column(name)), True, True), model, forms)
+    declared = scene.sample.dataset.roles.get("subject")
     tried, found = list(candidates(scene)), list[tuple[bool, Repeats]]()
-    for candidate in tried:
+    for candidate in tried if not declared else ():
         one = _measure(candidate, model, forms)
         if one and _stands_out(one, candidate.is_plain, len(tried)) and not _is_serial_instead(one, model, timeline):
             found.append((candidate.is_plain, one))
-    if not found:
-        return None
     ranked = [one for _, one in sorted(found, key=lambda pair: (not pair[0], -pair[1].correlation))]
-    return next((outer for outer in ranked[1:] if _holds_alike_units(outer, ranked[0], model)), ranked[0])
+    best = next(
+        (outer for outer in ranked[1:] if _holds_alike_units(outer, ranked[0], model)), next(iter(ranked), None)
+    )
+    if declared:
+        best = _measure(Candidate(declared, units_of(scene.sample.column(declared)), True, True), model, forms)
+    if best is None:
+        return None
+    blanks = int(scene.sample.column(best.column or "").values.isna().sum())
+    return replace(_with_crossing(best, model, tried, timeline), units=best.units - blanks, unidentified=blanks)
+
+
+def _with_crossing(one: Repeats, model: Model, others: list[Candidate], timeline: Timeline | None) -> Repeats:
+    """Rows can also share a week or an item across the units. That matters where x is shared too."""
+    x, left = (less_means(values, one.codes) for values in (model.x, model.residuals))
+    options = {other.name: other.codes for other in others if other.is_plain and other.name != one.column}
+    if timeline and timeline.sequence.has_ties and len(timeline.sequence.rows) == model.n:
+        sequence, memory = timeline.sequence, timeline.sequence.autocorrelation(left)
+        drifts = min(memory, sequence.autocorrelation(x)) > PLAIN_LIKENESS
+        options[timeline.column] = sequence.stretches(model.n, memory if drifts else None)
+    effects = {}
+    for name, codes in options.items() if one.spans_x and len(model.parameters) == 2 else ():
+        correlation, p_value = likeness(left, codes)
+        crosses = varies_within(one.codes.astype(float), codes).mean() > 0.5 and codes.max() >= FEWEST_NAMED - 1
+        if crosses and p_value < LEVEL / len(options):
+            effects[name] = design_effect(x, codes, correlation)
+    if max(effects.values(), default=0) < LARGE_EFFECT:
+        return one
+    name = max(effects, key=effects.__getitem__)
+    return replace(one, also=name, crossed=options[name], design_effect=max(one.design_effect, effects[name]))
 
 
 def likeness(values: Floats, codes: Codes) -> tuple[float, float]:
@@ -78,12 +107,20 @@ def _measure(candidate: Candidate, model: Model, forms: list[Floats]) -> Repeats
         return None
     correlation, p_value = (max if candidate.is_named else min)(likeness(residuals, codes) for residuals in forms)
     effect = design_effect(model.x, codes, correlation)
-    paired = bool((sizes == 2).all() and np.isin(model.x, [model.x.min(), model.x.max()]).all())
-    paired = paired and bool(np.ptp(np.bincount(codes, model.x)) == 0)
+    varies, x = varies_within(model.x, codes), model.x - model.x.mean()
+    within = len(model.parameters) == 2 and np.sum(less_means(x, codes) ** 2) >= MOSTLY_WITHIN * (x @ x)
+    within = bool(within and len(np.unique(codes[varies])) >= FEWEST_NAMED)
     return Repeats(
-        column=name, units=len(sizes), correlation=correlation, p_value=p_value, design_effect=effect, paired=paired,
-        spans_x=bool(np.abs(less_means(model.x, codes)).max() > 1e-9 * np.ptp(model.x)), codes=codes,
-    )  # fmt: skip
+        column=name,
+        units=len(sizes),
+        correlation=correlation,
+        p_value=p_value,
+        design_effect=effect,
+        spans_x=bool(varies.any()),
+        within=within,
+        pairs=int(varies.sum()) // 2 if within and sizes.max() == 2 and len(np.unique(model.x)) == 2 else None,
+        codes=codes,
+    )
 
 
 def _stands_out(one: Repeats, is_plain: bool, tried: int) -> bool:

@@ -28,10 +28,11 @@ class Scene:
 
     @cached_property
     def others(self) -> list[Column]:
-        """In the rows used. A column with cells that could not be read is left out."""
+        """In the rows used. A column with unreadable or infinite cells is left out."""
         dataset, pair = self.sample.dataset, (self.sample.predictor.name, self.sample.response.name)
         names = [name for name, column in dataset.columns.items() if name not in pair and not column.faults]
-        return [self.sample.column(name) for name in names]
+        columns = map(self.sample.column, names)
+        return [column for column in columns if column.kind != "number" or not np.isinf(column.values.to_numpy()).any()]
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -57,7 +58,7 @@ class Scene:
             return True
         if dataset.columns[name].kind != "number":
             return False
-        values = dataset.columns[name].values.to_numpy(dtype=float)
+        values = finite(dataset.columns[name].values.to_numpy(dtype=float))
         return bool(np.ptp(values) == len(values) - 1 and values.min() in (0, 1) and pd.Index(values).is_unique)
 
     def numbers(self, name: str) -> Floats:

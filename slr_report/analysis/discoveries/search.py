@@ -46,7 +46,7 @@ def survey(scene: Scene, structure: Structure, answer: Answer) -> Survey:
 
     shape: Discovery | None = None
     if not (codes or pile_up or (others.reverses and others.reverses.groups)):
-        apart = None if arithmetic else find_outlier_group(scene, diagnosis.linearity, answer.allowance)
+        apart = None if arithmetic else find_outlier_group(scene, model, diagnosis.linearity, answer.allowance)
         shape = apart or find_logs(scene, logs)
         if not (shape or arithmetic or others.splits or structure.found):
             shape = find_clusters(scene, model, 1 - diagnosis.linearity.share * diagnosis.linearity.in_question)
@@ -82,7 +82,7 @@ def _adjustments(scene: Scene, structure: Structure, answer: Answer) -> Adjustme
         diagnosis.normality.verdict == "not_met" and diagnosis.normality.reason in ("light_tails", "lumpy")
     )
     if structure.serial:
-        errors = Allowance(allowance.rows, clusters=structure.serial.stretches)
+        errors = Allowance(allowance.rows, clusters=(structure.serial.stretches,))
     else:
-        errors = replace(allowance, rows=None, seasons=())
+        errors = replace(allowance, seasons=(), within=False)
     return adjust(scene, errors, answer.standing == "established", is_lumpy)

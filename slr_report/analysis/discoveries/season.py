@@ -39,50 +39,66 @@ def find_season(scene: Scene, timeline: Timeline) -> Season | None:
     model, rows, chosen = scene.model, timeline.sequence.rows, list[Cycle]()
     rest, found = model, None
     while remaining := [cycle for cycle in timeline.cycles if cycle not in chosen]:
-        forms = [rest.residuals, *_in_proportion(scene, rest)]
+        forms = [rest, *_in_proportion(scene, rest)]
         level = LEVEL / len(timeline.cycles) / len(forms)
-        shares = [max(_share(form[rows], cycle.codes[rows], level) for form in forms) for cycle in remaining]
+        shares = [max(_share(form, rows, cycle.codes[rows], level) for form in forms) for cycle in remaining]
         if not max(shares):
             break
         chosen.append(remaining[int(np.argmax(shares))])
-        estimate = Allowance(rows, tuple(cycle.codes for cycle in chosen)).estimate(model, scene.config)
-        if estimate is None:
+        if (estimate := Allowance(rows, tuple(chosen)).estimate(model, scene.config)) is None:
             break
-        effects, y = estimate.season_effects, model.y.copy()
-        y[rows] -= sum(effect[cycle.codes[rows]] for cycle, effect in zip(chosen, effects, strict=True))
+        effects = [effect.at(cycle.take(rows)) for cycle, effect in zip(chosen, estimate.season_effects, strict=True)]
+        y = model.y.copy()
+        y[rows] -= sum(effects)
         rest = fit_model(model.x, y, model.design.levels)
-        swings = tuple(map(_swing_of, chosen, effects))
+        swings = tuple(_swing_of(cycle.take(rows), effect) for cycle, effect in zip(chosen, effects, strict=True))
         found = Season(column=timeline.column, rest=rest, swings=swings, cycles=tuple(chosen))
     return found
 
 
-def _in_proportion(scene: Scene, model: Model) -> list[Floats]:
-    """Residuals on logs, where a series grows so much that its last few swings would swamp the rest."""
+def _in_proportion(scene: Scene, model: Model) -> list[Model]:
+    """The fit on logs, where a series grows so much that its last few swings would swamp the rest."""
     grows = not scene.sample.response.logged and 0 < GROWTH * model.y.min() < model.y.max()
-    return [fit_model(model.x, np.log(model.y), model.design.levels).residuals] if grows else []
+    return [fit_model(model.x, np.log(model.y), model.design.levels)] if grows else []
 
 
 def _swing_of(cycle: Cycle, effects: Floats) -> Swing:
-    """How far a cycle's effects range, and where they peak."""
-    high, low = int(np.nanargmax(effects)), int(np.nanargmin(effects))
-    return Swing(cycle.name, float(effects[high] - effects[low]), high, low)
+    """How far a cycle's average effects range, and where they peak."""
+    seen = np.flatnonzero(counts := np.bincount(cycle.codes))
+    means = np.bincount(cycle.codes, effects)[seen] / counts[seen]
+    return Swing(cycle.name, float(np.ptp(means)), int(seen[means.argmax()]), int(seen[means.argmin()]))
 
 
-def _share(residuals: Floats, codes: Codes, level: float) -> float:
-    """The part of the variance that a cycle explains, or 0 if that is small or could be chance.
+def _share(model: Model, rows: Codes, codes: Codes, level: float) -> float:
+    """The part of the line's residual variance that a cycle explains, or 0 if that is small or could be chance.
 
-    Each January counts once, however many rows it has, and its likeness to the December before is taken out.
+    The slope is fitted afresh beside the cycle, since a seasonal x takes the credit for it. Each January counts once,
+    however many rows it has, and its likeness to the December before is taken out.
     """
     starts = np.flatnonzero(np.r_[True, codes[1:] != codes[:-1]])
-    means, labels = np.add.reduceat(residuals, starts) / np.diff(starts, append=len(codes)), codes[starts]
+    labels, sizes = codes[starts], np.diff(starts, append=len(codes))
     count = len(np.unique(labels))
     if count < 2 or len(starts) < max(FEWEST_CYCLES * count, count + 5):
         return 0
-    left = less_means(means, labels)
-    memory = left[1:] @ left[:-1] / (left @ left) if left.any() else 0
-    steps = means[1:] - memory * means[:-1]
-    unexplained, df = less_means(steps, labels[1:]).var() / max(steps.var(), 1e-300), len(steps) - count - 1
-    p_value = special.betainc(df / 2, (count - 1) / 2, min(unexplained, 1))
-    share = 1 - less_means(residuals, codes).var() / max(residuals.var(), 1e-300)
+    y = model.residuals[rows]
+    x = model.fitted[rows] - model.y_mean if model.design.levels else model.design.at(model.x[rows])[:, 1]
+    slope, left = _regress(less_means(x, codes), less_means(y, codes), x)
+    share = 1 - left.var() / max(y.var(), 1e-300)
+
+    x_means, y_means, left_means = (np.add.reduceat(values, starts) / sizes for values in (x, y - slope * x, left))
+    memory = left_means[1:] @ left_means[:-1] / (left_means @ left_means) if left_means.any() else 0
+    x_steps, steps = (means[1:] - memory * means[:-1] for means in (x_means, y_means))
+    x_steps *= len(starts) > len(codes) / 2  # With many rows in each step, they have settled the slope already.
+    before = _regress(x_steps - x_steps.mean(), steps - steps.mean(), x_steps)[1]
+    after = _regress(less_means(x_steps, labels[1:]), less_means(steps, labels[1:]), x_steps)[1]
+    unexplained = min(after.var() / max(before.var(), 1e-300), 1)
+    p_value = special.betainc((len(steps) - count - 1) / 2, (count - 1) / 2, unexplained)
     matters = share >= LEAST_SHARE or (share >= LEAST_BESIDE_DRIFT and 1 - unexplained >= LEAST_OF_STEPS)
+    level /= 10 if len(starts) < (FEWEST_CYCLES + 1) * count else 1  # Two cycles say little of the memory.
     return float(share) if p_value < level and matters else 0
+
+
+def _regress(x: Floats, y: Floats, whole_x: Floats) -> tuple[float, Floats]:
+    """The slope through zero and the residuals. No slope, if all that is left of x is rounding error."""
+    slope = float(x @ y / (x @ x)) if x @ x > 1e-12 * (whole_x @ whole_x) else 0.0
+    return slope, y - slope * x

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass, field, replace
 
-from slr_report.analysis.allowance import Allowance, Estimate
+from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose
 from slr_report.analysis.assumptions.root_causes import in_clusters
 from slr_report.analysis.discoveries.curve import is_gross
 from slr_report.analysis.discoveries.discovery import Discovery
-from slr_report.analysis.discoveries.drift import Serial, allowing_for_serial, find_serial
+from slr_report.analysis.discoveries.drift import Serial, allowing_for_serial, find_serial, series_in
 from slr_report.analysis.discoveries.outlier_group import masked_rows
 from slr_report.analysis.discoveries.repeats import Repeats, find_repeats
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.discoveries.season import Season, find_season
 from slr_report.analysis.model import Model
 from slr_report.analysis.serial import Sequence, sequence_of
+from slr_report.analysis.structured_fit import Estimate
 from slr_report.analysis.timeline import Timeline, declared_timeline, find_timeline
 
 
@@ -53,21 +54,31 @@ def find_structure(scene: Scene) -> Structure:
     season = find_season(scene, timeline) if timeline else None
     model = season.rest if season and season.rest else scene.model
     diagnosis = diagnose(model, scene.sample.predictor.levels, sequence)
-    allowance = (
-        Allowance(sequence.rows, tuple(cycle.codes for cycle in season.cycles)) if season and sequence else Allowance()
-    )
+    allowance = Allowance(sequence.rows, season.cycles) if season and sequence else Allowance()
     structure = Structure(timeline, model, diagnosis, season, allowance=allowance)
-    if repeats := find_repeats(scene, model, timeline, is_gross(diagnosis.linearity)):
-        allowance = replace(allowance, clusters=repeats.codes, are_units=True)
+    repeats = find_repeats(scene, model, timeline, is_gross(diagnosis.linearity))
+    if timeline and (repeats is None or (repeats.column == timeline.column and not scene.config.subject)):
+        structure = _with_serial(scene, structure, timeline)  # Stretches of days cover single days too.
+    if repeats and not structure.serial:
+        clusters = (repeats.codes,) if repeats.crossed is None else (repeats.codes, repeats.crossed)
+        allowance = replace(allowance, clusters=clusters, are_units=True, within=repeats.within)
         diagnosis = in_clusters(diagnosis, model, repeats.correlation, repeats.design_effect)
         return replace(structure, diagnosis=diagnosis, repeats=repeats, allowance=allowance)
-    if timeline and diagnosis.independence and (serial := find_serial(scene, model, timeline, diagnosis.independence)):
-        if _is_one_spell(scene, structure, timeline):
-            in_order = replace(diagnosis.independence, reason="explained", detail=("outlier_group",), allowing_for=())
-            return replace(structure, diagnosis=replace(diagnosis, independence=in_order))
-        allowance, estimate = allowing_for_serial(allowance, serial, scene, timeline)
-        return replace(structure, serial=serial, allowance=allowance, estimate=estimate)
     return structure
+
+
+def _with_serial(scene: Scene, structure: Structure, timeline: Timeline) -> Structure:
+    model, diagnosis, series = structure.model, structure.diagnosis, series_in(scene, structure.model, timeline)
+    if series and series.by:
+        diagnosis = diagnose(model, scene.sample.predictor.levels, series.sequence)
+    in_order = diagnosis.independence
+    if in_order is None or (serial := find_serial(scene, model, timeline, series, in_order)) is None:
+        return structure
+    if _is_one_spell(scene, structure, timeline):
+        in_order = replace(in_order, reason="explained", detail=("outlier_group",), allowing_for=())
+        return replace(structure, diagnosis=replace(diagnosis, independence=in_order))
+    allowance, estimate = allowing_for_serial(structure.allowance, serial, scene, timeline)
+    return replace(structure, diagnosis=diagnosis, serial=serial, allowance=allowance, estimate=estimate)
 
 
 def _is_one_spell(scene: Scene, structure: Structure, timeline: Timeline) -> bool:

@@ -36,6 +36,7 @@ SHAPES = {
     rf"(?P<a>\d\d?[-/]|{ANY_MONTH}\.?,?[-/ ]?)(?P<b>[12]\d{{3}})": ("my",),
     rf"(?P<a>{ANY_MONTH})[- ]'?(?P<b>\d\d)": ("my",),
     r"(?P<a>\d{4})[- ]?q(?P<b>[1-4])": ("yq",),
+    r"(?P<a>[12]\d{3})[- ]?w(?P<b>\d\d?)": ("yw",),
     r"q(?P<a>[1-4])[-/ ]?(?P<b>\d{4})": ("qy",),
     r"(?P<a>[12]\d{3})": ("y",),
 }
@@ -140,6 +141,10 @@ def _field(parts: pa.Array, name: str) -> NDArray[np.float64]:
 def _year_month_day(parts: pa.Array, order: str) -> NDArray[np.float64]:
     fields = {letter: _field(parts, name) for letter, name in zip(order, "abc", strict=False)}
     first = np.ones(len(parts))
+    if "w" in fields:  # The Monday of an ISO week.
+        weeks = pd.Series(fields["y"].astype(int)).astype(str) + pd.Series(fields["w"].astype(int)).map(" {} 1".format)
+        mondays = pd.to_datetime(weeks, format="%G %V %u", errors="coerce").dt
+        return np.array([mondays.year, mondays.month, mondays.day], dtype=float)
     return np.array([fields["y"], fields.get("m", 3 * fields.get("q", first) - 2), fields.get("d", first)])
 
 

@@ -9,7 +9,7 @@ from slr_report.analysis.discoveries.clusters import Clusters
 from slr_report.analysis.discoveries.codes import Codes
 from slr_report.analysis.discoveries.curve import Curve
 from slr_report.analysis.discoveries.discovery import Discovery
-from slr_report.analysis.discoveries.drift import Serial, changes_of
+from slr_report.analysis.discoveries.drift import Serial
 from slr_report.analysis.discoveries.logs import Logs
 from slr_report.analysis.discoveries.lurking import FEW_GROUPS, Adjusted
 from slr_report.analysis.discoveries.outlier_group import OutlierGroup
@@ -107,11 +107,11 @@ class Pictures:
     def _drifting(self, one: Serial) -> Chart:
         sequence = self.found.sequence
         assert sequence
-        if one.changes is None:
+        if one.changes is None or one.series is None:
             in_time = one.column == self.digits.x.name and sequence.is_one_series and self.model.n <= MOST_TRACED
             trace = [Marks("trace", self.model.x[sequence.rows], self.model.y[sequence.rows])] if in_time else []
             return self._chart(*trace, self.scatter.rows, *self._answer())
-        x, y = changes_of(self.model, sequence)
+        x, y = map(one.series.changes, (self.model.x, self.model.y))
         ends = np.array([x.min(), x.max()])
         line = Marks("fit", ends, y.mean() + (one.changes.estimate or 0) * (ends - x.mean()))
         across, up = (
@@ -140,7 +140,7 @@ class Pictures:
         if estimate.season_effects and not model.design.levels and not self.found.answer.has_trend:
             trend = estimate.intercept + (estimate.test.estimate or 0) * model.x[rows]
             fit = trend + sum(
-                effects[cycle.codes[rows]] for cycle, effects in zip(one.cycles, estimate.season_effects, strict=True)
+                effects.at(cycle.take(rows)) for cycle, effects in zip(one.cycles, estimate.season_effects, strict=True)
             )
         else:
             trend, fit = one.rest.fitted[rows], y - one.rest.residuals[rows]
@@ -159,7 +159,10 @@ class Pictures:
         if not answer.moves_the_slope or self.model.design.levels:
             return [line]
         heights: Floats = answer.estimate.intercept + (answer.test.estimate or 0) * line.x
-        return [self._textbook(), Marks("fit", line.x, heights, "Allowing for time")]
+        return [
+            self._textbook(),
+            Marks("fit", line.x, heights, "Within each" if answer.method == "within" else "Allowing for time"),
+        ]
 
     def _chart(self, *layers: Marks | Density) -> Chart:
         across, up = self.scatter.axes

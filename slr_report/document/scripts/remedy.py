@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from slr_report.analysis.discoveries.drift import LONGEST_GAP, NEARLY_HALF
+from slr_report.analysis.discoveries.drift import FOR_EVER, LONGEST_GAP, NEARLY_HALF, Serial
 from slr_report.analysis.discoveries.lurking import Adjusted
 from slr_report.analysis.discoveries.repeats import Repeats
-from slr_report.analysis.discoveries.season import Season
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.timeline import PER_YEAR, Cycle, Timeline
+from slr_report.analysis.timeline import PERIODS, Cycle, Timeline
 from slr_report.data.calendar import MONTH_ROUNDING
 from slr_report.document.scripts.literals import number, r_name, string
 
@@ -23,23 +22,40 @@ STEPS = {
         "X = np.column_stack([X, pd.get_dummies({0}, drop_first=True)])",
     ),
     "trend": ("X <- cbind(X, scale(time))", "X = np.column_stack([X, (time - np.nanmean(time)) / np.nanstd(time)])"),
+    "wave": (
+        "X <- cbind(X, sin(2 * pi * time / {0}), cos(2 * pi * time / {0}))",
+        "X = np.column_stack([X, np.sin(2 * np.pi * time / {0}), np.cos(2 * np.pi * time / {0})])",
+    ),
     "units": (
-        "cluster <- ifelse(is.na({0}), -seq_along(y), match({0}, {0}))",
-        "cluster = np.where({0}.isna(), -1 - np.arange(len(y)), pd.factorize({0})[0])",
+        "ifelse(is.na({0}), -seq_along(y), match({0}, {0}))",
+        "np.where({0}.isna(), -1 - np.arange(len(y)), pd.factorize({0})[0])",
     ),
     "stretches": (
-        "cluster <- ((match(time, sort(unique(time))) - 1) * {0}) %/% {1}",
-        "cluster = np.unique(time, return_inverse=True)[1] * {0} // {1}",
+        "((match(time, sort(unique(time))) - 1) * {0}) %/% {1}",
+        "np.unique(time, return_inverse=True)[1] * {0} // {1}",
     ),
+    "clusters": ("clusters <- cbind({})", "clusters = np.column_stack([{}])"),
     "sort": (
-        "rows <- order(time, {0}, y, na.last = NA)\nX <- X[rows, ]\ny <- y[rows]",
-        "rows = np.lexsort((y, {0}, time))[: np.isfinite(time).sum()]\nX, y = X[rows], y[rows]",
+        "rows <- order({1}time, {0}, y, na.last = NA)\nX <- X[rows, ]\ny <- y[rows]",
+        "rows = np.lexsort((y, {0}, time{1}))\nrows = rows[np.isfinite(time[rows])]\nX, y = X[rows], y[rows]",
     ),
-    "sort_clusters": ("cluster <- cluster[rows]", "cluster = cluster[rows]"),
+    "take_clusters": ("clusters <- clusters[rows, , drop = FALSE]", "clusters = clusters[rows]"),
+    "within": (
+        "centre <- function(v) v - ave(v, clusters[, 1])\n"
+        "rows <- ave(X[, 2], clusters[, 1], FUN = function(v) diff(range(v))) > 0\n"
+        "X <- cbind(1, apply(X[, -1, drop = FALSE], 2, centre))[rows, ]\ny <- centre(y)[rows]",
+        "by_unit = pd.DataFrame(np.column_stack([y, X[:, 1:]])).groupby(clusters[:, 0])\n"
+        'rows = by_unit[1].transform("nunique").to_numpy() > 1\n'
+        'centred = (np.column_stack([y, X[:, 1:]]) - by_unit.transform("mean").to_numpy())[rows]\n'
+        "X, y = np.column_stack([X[rows, 0], centred[:, 1:]]), centred[:, 0]",
+    ),
     "gaps": (
-        "gap <- diff(time[rows])\ngap <- pmin(pmax(floor(gap / median(gap) + {0}), 1), {1})",
-        "gap = np.diff(time[rows])\ngap = np.floor(gap / np.median(gap) + {0}).clip(1, {1})",
+        "gap <- diff(time[rows])\ngap <- pmin(pmax(floor(gap / median(gap{2}) + {0}), 1), {1})",
+        "gap = np.diff(time[rows])\ngap = np.floor(gap / np.median(gap{2}) + {0}).clip(1, {1})",
     ),
+    "series": ("series <- {}", "series = {}"),
+    "follows": ("follows <- diff(series[rows]) == 0", "follows = np.diff(series[rows]) == 0"),
+    "break": ("gap[!follows] <- {}", "gap[~follows] = {}"),
     "whiten": (
         "kept <- c(0, ({})^gap)  # The correlation is REML's, as from nlme::gls.\n"
         "whiten <- function(v) (v - kept * c(0, head(v, -1))) / sqrt(1 - kept^2)\n"
@@ -51,10 +67,12 @@ STEPS = {
     "usual": ("V <- vcov(answer)", "V = answer.cov_params()"),
     "robust": ('V <- sandwich::vcovHC(answer, type = "HC3")', "V = answer.cov_HC3"),
     "jackknife": (
-        "moves <- sapply(unique(cluster), function(g) coef(lm.fit(X[cluster != g, ], y[cluster != g])) - b)\n"
-        "V <- tcrossprod(moves) * (1 - 1 / ncol(moves))",
-        "moves = np.array([OLS(y[cluster != g], X[cluster != g]).fit().params - b for g in set(cluster)])\n"
-        "V = moves.T @ moves * (1 - 1 / len(moves))",
+        "V <- 0\nfor (by in asplit(clusters, 2)) {{\n"
+        "  moves <- sapply(unique(by), function(g) coef(lm.fit(X[by != g, ], y[by != g])) - b)\n"
+        "  V <- V + tcrossprod(moves) * (1 - 1 / ncol(moves))\n}}",
+        "V = 0\nfor by in clusters.T:\n"
+        "    moves = np.array([OLS(y[by != g], X[by != g]).fit().params - b for g in set(by)])\n"
+        "    V += moves.T @ moves * (1 - 1 / len(moves))",
     ),
     "interval": (
         "(interval <- b[[2]] + c(0, -1, 1) * qt({0}, df = {1}) * sqrt(V[2, 2]))",
@@ -70,42 +88,55 @@ STEPS = {
         'p_answer = anova_oneway(y, {}, use_var="unequal").pvalue\nprint(p_answer)',
     ),
     "across_units": (
-        "cells <- aggregate(y, list(unit = factor(cluster), group = {0}), mean)\n"
+        "cells <- aggregate(y, list(unit = factor(clusters[, 1]), group = {0}), mean)\n"
         '(p_answer <- anova(lm(x ~ {1}group, cells))["group", "Pr(>F)"])',
-        'cells = pd.DataFrame(dict(y=y, unit=cluster.astype(str), group={0})).groupby(["unit", "group"]).mean()\n'
+        "cells = pd.DataFrame(dict(y=y, unit=clusters[:, 0].astype(str), group={0}))\n"
+        'cells = cells.groupby(["unit", "group"]).mean()\n'
         'p_answer = anova_lm(smf.ols("y ~ {1}C(group)", cells.reset_index()).fit()).loc["C(group)", "PR(>F)"]\n'
         "print(p_answer)",
     ),
-    "within": (
+    "adjusted": (
         "(within <- coef(lm(y ~ X[, 2] + {0}({1})))[[2]])",
         "both = pd.DataFrame(dict(y=y, x=X[:, 1], other={1}.to_numpy())).dropna()\n"
         'within = smf.ols("y ~ x + {0}(other)", both).fit().params["x"]{2}\nprint(within)',
     ),
 }
-FROM_DATES = {
-    "quarter": ("quarters({})", "{}.dt.quarter"),
-    "month": ('format({}, "%m")', "{}.dt.month"),
-    "weekday": ('format({}, "%u")', "{}.dt.day_of_week"),
-    "hour": ('format({}, "%H")', "{}.dt.hour"),
+# Each row's place in a cycle, from `time` in days or years, or from the column of dates.
+CYCLES = {
+    ("date", "quarter"): ("quarters({})", "{}.dt.quarter"),
+    ("date", "month"): ('format({}, "%m")', "{}.dt.month"),
+    ("date", "weekday"): ('format({}, "%u")', "{}.dt.day_of_week"),
+    ("date", "hour"): ("floor(24 * time + 1e-7) %% 24", "np.floor(24 * time + 1e-7) % 24"),
+    ("year", "quarter"): ("floor(12 * time + {1}) %% 12 %/% 3", "np.floor(12 * time + {1}) % 12 // 3"),
+    ("year", "month"): ("floor(12 * time + {1}) %% 12", "np.floor(12 * time + {1}) % 12"),
 }
 
 
 def columns_needed(found: Findings) -> list[str]:
     """Beyond x and y."""
-    allowance, timeline, kinds = (
-        found.answer.allowance,
-        found.timeline,
-        ["lurking", *["repeats"] * found.answer.allowance.are_units],
-    )
-    names = [found.discovered[kind].column for kind in kinds if kind in found.discovered]
-    if timeline and allowance.rows is not None:
-        names += [timeline.column, *(one.column.name for one in (*timeline.parts, *_cycles(found)) if one.column)]
-    return list(dict.fromkeys(filter(None, names)))
+    allowance, timeline, repeats = found.answer.allowance, found.timeline, _repeats(found)
+    names = [one.column for one in (found.discovered.get("lurking"), repeats) if one] + [repeats and repeats.also]
+    if timeline and _uses_time(found):
+        cycles = (*(part for part, _ in timeline.parts), *allowance.seasons)
+        names += [timeline.column, _series_column(found), *(cycle.column.name for cycle in cycles if cycle.column)]
+    return list(dict.fromkeys(name for name in names if isinstance(name, str)))
 
 
-def _cycles(found: Findings) -> tuple[Cycle, ...]:
-    season = found.discovered.get("season")
-    return season.cycles if isinstance(season, Season) and found.answer.allowance.seasons else ()
+def _repeats(found: Findings) -> Repeats | None:
+    repeats = found.discovered.get("repeats")
+    return repeats if isinstance(repeats, Repeats) and found.answer.allowance.are_units else None
+
+
+def _series_column(found: Findings) -> str | None:
+    serial = found.discovered.get("serial")
+    return serial.by if isinstance(serial, Serial) and found.answer.allowance.serial else None
+
+
+def _uses_time(found: Findings) -> bool:
+    repeats, timeline = _repeats(found), found.timeline
+    if repeats and not found.answer.effect:
+        return False
+    return found.answer.allowance.rows is not None or bool(repeats and timeline and repeats.also == timeline.column)
 
 
 @dataclass(frozen=True)
@@ -122,7 +153,7 @@ class Remedy:
         yield "\n# The summary's answer.\n" + self._step("start")
         if isinstance(lurking, Adjusted):
             kind = self._either("factor", "C") if lurking.groups else "I"
-            yield self._step("within", kind, self._column(lurking.column), self.per_unit)
+            yield self._step("adjusted", kind, self._column(lurking.column), self.per_unit)
         if answer.method == "welch":
             yield self._step("welch", self._x)
         elif not answer.is_textbook:
@@ -131,41 +162,52 @@ class Remedy:
 
     def _design(self) -> Iterator[str]:
         found, allowance, timeline = self.found, self.found.answer.allowance, self.found.timeline
-        if allowance.are_units:
-            yield self._step("units", self._column(found.discovered["repeats"].column))
-        if timeline is None or allowance.rows is None or self._tests_across_units:
-            return
-        yield self._step("time", self._time(timeline))
-        yield from (self._step("season", self._season(cycle, timeline)) for cycle in _cycles(found))
+        by = _series_column(found)
+        if timeline and _uses_time(found):
+            yield self._step("time", self._time(timeline))
+            for cycle in allowance.seasons:
+                yield self._step("season", self._season(cycle, timeline))
+                if cycle.phase is not None:
+                    yield self._step("wave", number(PERIODS[timeline.scale, cycle.name]))
         if allowance.trend is not None:
             yield self._step("trend")
-        if allowance.clusters is not None and not allowance.are_units:
-            yield self._step("stretches", allowance.clusters.max() + 1, len(timeline.sequence.starts))
-        yield self._step("sort", self._x)
-        if allowance.clusters is not None:
-            yield self._step("sort_clusters")
+        if allowance.clusters:
+            yield self._step("clusters", ", ".join(self._clusters()))
+        if allowance.rows is not None and _uses_time(found):
+            yield from [self._step("series", self._step("units", self._column(by)))] * bool(by)
+            yield self._step("sort", self._x, self._either("series, ", ", series") * bool(by))
+            yield from [self._step("take_clusters")] * bool(allowance.clusters)
+        if allowance.within:
+            yield from map(self._step, ("within", "take_clusters"))
         if memory := found.answer.estimate.memory:
-            yield self._step("gaps", NEARLY_HALF, LONGEST_GAP)
+            yield from [self._step("follows")] * bool(by)
+            yield self._step("gaps", NEARLY_HALF, LONGEST_GAP, "[follows]" * bool(by))
+            yield from [self._step("break", FOR_EVER)] * bool(by)
             yield self._step("whiten", number(memory))
+
+    def _clusters(self) -> Iterator[str]:
+        repeats, timeline = _repeats(self.found), self.found.timeline
+        if repeats:
+            yield self._step("units", self._column(repeats.column))
+        if timeline and (not repeats or repeats.also == timeline.column):
+            count = self.found.answer.allowance.clusters[-1].max() + 1
+            yield self._step("stretches", count, len(timeline.sequence.starts))
+        elif repeats and repeats.also:
+            yield self._step("units", self._column(repeats.also))
 
     def _test(self) -> Iterator[str]:
         found, allowance, df = self.found, self.found.answer.allowance, self.found.answer.test.df or 0
-        if self._tests_across_units:
-            repeats = found.discovered["repeats"]
-            yield self._step("across_units", self._x, "unit + " * (isinstance(repeats, Repeats) and repeats.spans_x))
+        if (repeats := _repeats(found)) and not found.answer.effect:
+            yield self._step("across_units", self._x, "unit + " * repeats.spans_x)
             return
         yield self._step("fit")
-        yield self._step("jackknife" if allowance.clusters is not None else "robust" if allowance.robust else "usual")
+        yield self._step("jackknife" if allowance.clusters else "robust" if allowance.robust else "usual")
         if found.answer.effect:
             yield self._step("interval", f"{(1 + found.config.confidence) / 2:.10g}", number(df), self.per_unit)
         else:
             terms = found.fit.df_model
-            hotelling = f" * {number(df)} / {number(df + terms - 1)}" * (allowance.clusters is not None)
+            hotelling = f" * {number(df)} / {number(df + terms - 1)}" * (bool(allowance.clusters))
             yield self._step("wald", terms, hotelling, number(df))
-
-    @property
-    def _tests_across_units(self) -> bool:
-        return self.found.answer.allowance.are_units and not self.found.answer.effect
 
     @property
     def _x(self) -> str:
@@ -178,13 +220,18 @@ class Remedy:
     def _time(self, timeline: Timeline) -> str:
         own = self._column(timeline.column)
         if timeline.scale == "date":
-            return self._either(f"as.numeric({own})", f"({own} - {own}.min()) / pd.Timedelta(days=1)")
-        return " + ".join([own, *(f"{self._part(part)} / {PER_YEAR[part.name]}" for part in timeline.parts)])
+            own = self._either(f"as.numeric({own}) / 86400", f"({own} - pd.Timestamp(0)) / pd.Timedelta(days=1)")
+        return " + ".join([own, *(f"{self._part(part)} / {number(count)}" for part, count in timeline.parts)])
 
     def _part(self, cycle: Cycle) -> str:
         """Counted from 0."""
         assert cycle.column
         own, words = self._column(cycle.column.name), ", ".join(map(string, cycle.column.words))
+        if cycle.name == "clock":
+            return self._either(
+                f'as.numeric(as.difftime({own}, "%H:%M", units = "mins", tz = "UTC"))',
+                f'{own}.astype(str).str.split(":").map(lambda t: 60 * int(t[0]) + int(t[1]))',
+            )
         if not words:
             return f"({own} - {cycle.column.first})"
         return self._either(
@@ -194,11 +241,8 @@ class Remedy:
     def _season(self, cycle: Cycle, timeline: Timeline) -> str:
         if cycle.column:
             return self._part(cycle)
-        if timeline.scale == "date":
-            return self._either(*FROM_DATES[cycle.name]).format(self._column(timeline.column))
-        months = f"floor(12 * time + {MONTH_ROUNDING})"
-        whole = self._either(f"{months} %% 12", f"np.{months} % 12")
-        return whole + self._either(" %/% 3", " // 3") * (cycle.name == "quarter")
+        rounding = MONTH_ROUNDING if cycle.phase is None else 1e-7
+        return self._either(*CYCLES[timeline.scale, cycle.name]).format(self._column(timeline.column), rounding)
 
     def _column(self, name: str | None) -> str:
         return self._either(f"used${r_name(name or '')}", f"used[{string(name or '')}]")
