@@ -34,6 +34,8 @@ def words_of(name: str) -> list[str]:
 def is_named_as_identifier(name: str) -> bool:
     """Whether a column's name says that its numbers are names."""
     words = words_of(name)
+    if words == ["no"]:  # Alone, it may be nitric oxide or a count of votes.
+        return False
     return bool(re.fullmatch(IDENTIFIER, words[-1]) or words[0] == "id" or words == ["unnamed"])
 
 
