@@ -4,10 +4,13 @@ import html
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import slr_report
 from slr_report.document.editions import EDITIONS
@@ -40,6 +43,25 @@ def fit(data, **settings):
     if isinstance(data, dict):
         data = pd.DataFrame(data)
     return slr_report.analyze(data, **{"response": "y", "predictor": "x"} | settings)
+
+
+def advised(data, option=0, **settings):
+    """The analysis after doing as each refusal says: the first setting that it offers, or another."""
+    with pytest.raises(slr_report.ReportError) as refusal:
+        fit(data, **settings)
+    for _ in range(3):
+        offers = re.findall(r'\b(\w+ = (?:\[.*?\]|"(?:\\.|[^"])*"|\w+))', str(refusal.value))
+        change = tomllib.loads(offers[option])
+        settings |= change if "filter" in change else {"read": settings.get("read", {}) | change}
+        try:
+            return fit(data, **settings)
+        except slr_report.ReportError as again:
+            refusal = SimpleNamespace(value=again)
+    raise refusal.value
+
+
+def pairs(analysis):
+    return list(zip(analysis.findings.sample.x.tolist(), analysis.findings.sample.y.tolist(), strict=True))
 
 
 def verdicts(analysis):

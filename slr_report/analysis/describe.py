@@ -79,7 +79,7 @@ def data_dictionary(sample: Sample) -> tuple[Entry, ...]:
                 _type_of(column, name == dataset.roles.get("row_label")),
                 settings.label or column.label,
                 settings.unit or column.unit,
-                settings.description,
+                settings.description or column.description,
                 column.formula,
                 int((column.values.isna().to_numpy() & dataset.kept).sum()),
                 _cells(column, sample.rows[:FIRST_ROWS]) if name in dataset.shown else (),

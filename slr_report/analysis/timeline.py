@@ -30,7 +30,6 @@ PARTS: dict[Part, tuple[str, range, tuple[str, ...]]] = {
     "weekday": (r"weekday|wday|day|day of week|dow", range(0), WEEKDAYS),
     "hour": (r"hour|hr", range(24), ()),
 }
-CLOCK = r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?"
 # The parts that can follow a year or a date, in the order tried, with how many of each make one of those.
 FINER: dict[Scale, tuple[dict[Part, float], ...]] = {
     "year": ({"month": 12, "day": 12 * 31, "hour": 12 * 31 * 24}, {"week": 52.2}, {"quarter": 4}),
@@ -48,6 +47,7 @@ class PartColumn:
     name: str
     words: tuple[str, ...]  # How its cells begin, if they are not numbers.
     first: int  # The number of the first month, day or hour.
+    times: int = 1  # What turns a clock's values into minutes.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -137,12 +137,11 @@ def _as_part(column: Column) -> Cycle | None:
             if all(key in known for key in keys):
                 source = PartColumn(column.name, spelt, numbers.start)
                 return Cycle(part, np.array([known.index(key) for key in keys])[codes], source)
-    if column.kind == "text" and re.fullmatch(CLOCK, str(column.values.iloc[0])):
-        codes, cells = pd.factorize(column.values, use_na_sentinel=False)
-        times = [time for cell in cells[: 24 * 60 + 1] if (time := re.fullmatch(CLOCK, str(cell)))]
-        if len(times) == len(cells):
-            minutes = np.array([60 * int(time[1]) + int(time[2]) for time in times])
-            return Cycle("clock", minutes[codes], PartColumn(column.name, (), 0))
+    if any(note.kind in ("durations", "sixtieths") for note in column.notes):
+        times = 1 if column.unit == "minutes" else 60
+        minutes = column.values.to_numpy() * times
+        if 0 <= minutes.min() <= minutes.max() < 24 * 60:
+            return Cycle("clock", minutes, PartColumn(column.name, (), 0, times))
     return None
 
 

@@ -44,7 +44,7 @@ def override_options(command: Command) -> Command:
         click.option(
             "--predict", multiple=True, metavar="X", help="Predict at this value of the predictor. Repeatable."
         ),
-        single_option("--sheet", help="The sheet of a workbook."),
+        single_option("--sheet", help="The sheet of a workbook, or the file in a zip."),
         single_option("--data", metavar="FILE", help="A data file or URL to use in place of the config's."),
         single_option("-x", "--predictor", metavar="COLUMN", help="The column to predict from."),
         single_option("-y", "--response", metavar="COLUMN", help="The column to predict."),

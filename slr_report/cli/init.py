@@ -15,7 +15,7 @@ from slr_report.paths import stem_of
 @click.argument("data")
 @console.single_option("-y", "--response", metavar="COLUMN", required=True, help="The column to predict.")
 @console.single_option("-x", "--predictor", metavar="COLUMN", required=True, help="The column to predict from.")
-@console.single_option("--sheet", help="The sheet of a workbook.")
+@console.single_option("--sheet", help="The sheet of a workbook, or the file in a zip.")
 @console.single_option(
     "-o", "--output", type=Path, metavar="FILE", help="Where to write the config. Default: named after DATA."
 )

@@ -67,6 +67,8 @@ def batch(
     if run.gone:
         console.say(f"No longer present: {listed(run.gone)}. Their reports are set aside, and --accept forgets them.")
     made = [outcome for outcome in run.outcomes if outcome.facts]
+    if not quiet and (advice := next(filter(None, (one.facts.get("encoding_advice") for one in made)), None)):
+        console.say(f"Advice: {advice}")
     if compare_to and made:
         found, needs_update = (
             any(outcome.facts[key] for outcome in made) for key in ("found_history", "needs_new_data")

@@ -31,7 +31,7 @@ def _not_boolean(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=10_000)]
 Name = Annotated[str, BeforeValidator(_as_text), Field(min_length=1, max_length=1000)]
 EnvironmentVariable = Annotated[str, Field(pattern=r"^\w+$")]
-Formula = Annotated[str, Field(min_length=1, max_length=1000)]
+Formula = Annotated[str, Field(min_length=1, max_length=4000)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Positive = Annotated[Number, Field(gt=0)]
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -90,10 +90,12 @@ class Read(Settings):
     skip_footer: Annotated[int, Field(ge=0)] | None = None
     row_names: bool | None = None
     keep_totals: bool = False
+    pool_tables: bool = False
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     missing: list[Text] = []
     not_missing: list[Text] = []
+    suffixes: list[Name] = []
     keep_case: bool = False
     timeout: Annotated[Positive, Field(le=1_000_000)] | None = None
     headers_env: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]+$")], EnvironmentVariable] = {}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 
 
 def toml_string(text: str) -> str:
@@ -12,3 +13,8 @@ def toml_string(text: str) -> str:
 def toml_key(name: str) -> str:
     """A key, in quotes if it needs them."""
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_string(name)
+
+
+def toml_list(texts: Iterable[str]) -> str:
+    """A list of strings, as TOML and formulas both spell it."""
+    return f"[{', '.join(map(toml_string, texts))}]"

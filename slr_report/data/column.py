@@ -44,6 +44,7 @@ class Spelling:
     decorated: bool = False
     stored_as_numbers: bool = False  # Though read as categories or dates.
     negatives_marked: bool = False
+    field_weights: tuple[float, ...] = ()  # Of a duration's parts between colons.
     date_format: str | None = None
     time_zone: Literal["local", "utc"] | None = None  # Which clock was read, where the file has a zone.
     missing: tuple[str, ...] = ()
@@ -64,6 +65,7 @@ class Column:
     values: pd.Series  # Indexed by the source's row numbers.
     unit: str | None = None
     label: str | None = None
+    description: str | None = None
     level_order: tuple[str, ...] = ()
     formula: str | None = None
     notes: tuple[Note, ...] = ()

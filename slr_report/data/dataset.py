@@ -10,9 +10,10 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from slr_report.config.settings import Config, VariableSettings
+from slr_report.config.settings import Config, Gates, VariableSettings
 from slr_report.data.checksum import checksum_of
 from slr_report.data.column import Column, Fault, Kind
+from slr_report.data.doubts import aggregate_faults, code_faults
 from slr_report.data.formulas.evaluation import evaluate
 from slr_report.data.formulas.parsing import parse_formula
 from slr_report.data.formulas.tree import Term, TypedFormula
@@ -137,6 +138,7 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
     names = dict.fromkeys((*roles.values(), *described, *others[:most]))
     columns = {name: builder.column(name, "columns") for name in names}
+    faults += builder.doubts(roles, columns, kept)
     source = table.source if table.source.checksum else _summed(table.source, columns, kept)
     source = replace(source, notes=tuple(note.within(shown) for note in source.notes))
     recipe = Recipe(inputs, derived, condition)
@@ -193,8 +195,8 @@ class _Builder:
                 column = self.table.column(name, "text", self.context, keep_case=True)
             if folded(name) in self.shown:
                 column = replace(column, faults=tuple(replace(fault, quotable=True) for fault in column.faults))
-            elif name in self.table.units:  # What was taken for a row of units may be a row of data.
-                column = replace(column, unit=None)
+            elif self.table.source.layout:  # What was taken for a row of units may be a row of data.
+                column = replace(column, unit=None if name in self.table.units else column.unit, description=None)
             self.read[name] = column
         return self.derived.get(name) or self.read[name]
 
@@ -238,13 +240,30 @@ class _Builder:
                 chosen |= {name: None} if self.column(name, "columns").values.count() else {}
         return tuple(chosen)
 
+    def doubts(self, roles: dict[str, str], columns: dict[str, Column], kept: NDArray[np.bool_]) -> tuple[Fault, ...]:
+        """Codes in what the model is made from, and rows that sum up others."""
+        modelled = self.config.model_copy(update={"row_label": None, "order": None, "subject": None, "gates": Gates()})
+        used = set(map(folded, wanted_columns(modelled)))
+        inputs = [column for name, column in self.read.items() if folded(name) in used]
+        found = list(code_faults(inputs, self.table.meanings, self.config.read))
+        if not self.config.read.keep_totals:
+            pair, apart = (
+                [columns[roles[key]] for key in ("predictor", "response")],
+                (roles["predictor"], roles.get("--by")),
+            )
+            found += aggregate_faults(pair, [column for name, column in columns.items() if name not in apart], kept)
+        return tuple(found)
+
     def others(self) -> list[str]:
         """Every column that may be looked at, and that a name can pick out."""
         uses = Counter(self.names)
         return [name for name in self.names if uses[name] == 1 and name not in self.ignored]
 
     def _find(self, wanted: str, names: list[str], key: str) -> str:
-        name = find_column(wanted, names, key, self.ignored)
+        try:
+            name = find_column(wanted, names, key, self.ignored)
+        except ConfigError as error:
+            raise ConfigError(f"{error} {self.table.source.encoding_advice}".strip(), error.public) from None
         if name in self.ignored:
             raise ConfigError(f"{quoted(name)} is named by both ignore and {key}. Remove it from one of them.")
         return name

@@ -1,6 +1,7 @@
 """The one way in: any source becomes a Table."""
 
 import bz2
+import contextlib
 import gzip
 import hashlib
 import io
@@ -18,6 +19,8 @@ import pandas as pd
 from slr_report.config.loading import STANDARD_INPUT, is_url
 from slr_report.config.settings import Config, Read, Sql
 from slr_report.data import limits
+from slr_report.data.names import folded
+from slr_report.data.readers.archive import members_of
 from slr_report.data.readers.delimited import read_delimited
 from slr_report.data.readers.typed import read_typed
 from slr_report.data.readers.workbook import read_workbook
@@ -25,7 +28,7 @@ from slr_report.data.source import Source
 from slr_report.data.sources.addresses import public_name
 from slr_report.data.sources.deadline import Deadline
 from slr_report.data.table import Request, Table, table_from_frame
-from slr_report.errors import ConfigError, DataError, missing_extra, quoted, withheld
+from slr_report.errors import ConfigError, DataError, ReportError, listed, missing_extra, quoted, withheld
 from slr_report.paths import user_path
 
 PACKINGS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -45,6 +48,7 @@ SIGNATURES = {
     "json": rb'(?:\xef\xbb\xbf|\xff\xfe)?[\s\x00]*(?:\[[\s\x00]*[{\[\]]|\{[\s\x00]*")',
     "html": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)",
 }
+MOST_MEMBERS_TRIED = 10
 USUAL_SECONDS = 600  # For a query, a file or a pipe.
 Data: TypeAlias = pd.DataFrame | bytes | None
 
@@ -64,7 +68,9 @@ def read_table(config: Config, wanted: tuple[str, ...], data: Data = None) -> Ta
 
 def read_source(source: str, request: Request, content: bytes | None = None) -> Table:
     """The table in a file, at a URL or on standard input, unless the caller already has its `content`."""
-    name, raw = (source, content) if content is not None else _fetch(source, request.settings)
+    name, raw, charset = (source, content, None) if content is not None else _fetch(source, request.settings)
+    if charset and not request.settings.encoding:
+        request = replace(request, settings=request.settings.model_copy(update={"encoding": charset}))
     with ThreadPoolExecutor(1) as spare_core:
         digest = spare_core.submit(hashlib.sha256, raw)
         table = _read_bytes(_unpacked(raw, name), replace(request, name=name))
@@ -80,12 +86,13 @@ def _query(sql: Sql, settings: Read) -> pd.DataFrame:
     return query(sql, Deadline(settings.timeout or USUAL_SECONDS, "The database query"))
 
 
-def _fetch(data: str, settings: Read) -> tuple[str, bytes]:
+def _fetch(data: str, settings: Read) -> tuple[str, bytes, str | None]:
+    """The source's name, its bytes, and any encoding that a server declares."""
     if is_url(data):
         from slr_report.data.sources.download import download
 
-        return public_name(data), download(data, settings)
-    return Deadline(settings.timeout or USUAL_SECONDS, "Reading the data").run(lambda: _read_local(data))
+        return public_name(data), *download(data, settings)
+    return *Deadline(settings.timeout or USUAL_SECONDS, "Reading the data").run(lambda: _read_local(data)), None
 
 
 def _read_local(data: str) -> tuple[str, bytes]:
@@ -125,9 +132,33 @@ def _unpacked(raw: bytes, name: str) -> bytes:
     return raw
 
 
+def _read_archive(members: dict[str, Callable[[], bytes]], request: Request) -> Table:
+    """The file that was named, or the only one, or the one that holds the columns."""
+
+    def read(member: str) -> Table:
+        table = _read_bytes(
+            members[member](), replace(request, sheet=None if request.sheet in members else request.sheet)
+        )
+        return replace(table, source=replace(table.source, part=table.source.part or member, is_file=False))
+
+    if request.sheet in members or len(members) == 1:
+        return read(request.sheet if request.sheet in members else next(iter(members)))
+    holding: dict[str, Table] = {}
+    for member in members if len(members) <= MOST_MEMBERS_TRIED else ():
+        with contextlib.suppress(ReportError):
+            table = read(member)
+            holding |= {member: table} if set(map(folded, request.wanted)) <= set(map(folded, table.names)) else {}
+    if len(holding) != 1:
+        choices = listed(list(map(quoted, holding or members)), most=10)
+        raise ConfigError(f"{request.name} holds several files. Choose one with --sheet: {choices}.")
+    return next(iter(holding.values()))
+
+
 def _read_bytes(raw: bytes, request: Request) -> Table:
     if not raw or raw.isspace():
         raise DataError(f"{request.name} is empty. Check that the export finished.")
+    if members := members_of(raw, request.name):
+        return _read_archive(members, request)
     found = (format for format, signature in SIGNATURES.items() if re.match(signature, raw[:1000]))
     format = str(request.settings.format or "") or next(found, "text")
     if format == "html":

@@ -1,6 +1,5 @@
 """The checked sample: the rows that the model is fitted to, and an account of the rest."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,20 +71,7 @@ class Sample:
     def notes(self) -> tuple[Note, ...]:
         columns = (*self.dataset.recipe.inputs, *map(self.dataset.role, ("predictor", "response")))
         read = (note.within(self.dataset.shown) for column in columns if column for note in column.notes)
-        codes = (
-            _missing_code(variable, values) for variable, values in ((self.predictor, self.x), (self.response, self.y))
-        )
-        return tuple(dict.fromkeys([*self.dataset.source.notes, *read, *filter(None, codes)]))
-
-
-def _missing_code(variable: Variable, values: Floats) -> Note | None:
-    """An extreme value such as -999, far from the rest, that the config has not declared."""
-    for extreme in (values.min(), values.max()):
-        if variable.kind == "number" and re.fullmatch(r"-?99+(\.9+)?", spelt(extreme)):
-            rest = values[values != extreme]
-            if np.abs(rest - extreme).min() > np.ptp(rest) > 0:
-                return Note("undeclared_code", len(values) - len(rest), (spelt(extreme),), variable.name)
-    return None
+        return tuple(dict.fromkeys([*self.dataset.source.notes, *read]))
 
 
 def label_text(value: object) -> str | None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 NoteKind = Literal[
-    "preamble", "unit_rows", "footer", "totals", "repeated_header", "row_names", "missing_marks", "non_answers",
-    "undeclared_code", "decimal_comma", "thousands_comma", "date_order", "short_years", "merged_case", "na_is_level",
-    "undefined",
+    "preamble", "unit_rows", "footer", "totals", "repeated_header", "row_names", "missing_marks", "decimal_comma",
+    "thousands_comma", "date_order", "short_years", "merged_case", "na_is_level", "undefined", "other_table",
+    "hidden_rows", "hidden_sheet", "percent_cells", "suffixes", "scaled", "durations", "sixtieths", "labelled_codes",
 ]  # fmt: skip
 
 
@@ -48,6 +48,16 @@ class Source:
     part: str | None = None  # The sheet of a workbook, or the object in an R workspace.
     separator: str | None = None
     encoding: str | None = None
+    assumed_encoding: bool = False  # Nothing but the lack of Unicode pointed to it.
     has_bom: bool = False
     layout: Layout | None = None
     is_file: bool = True  # False where a script could not open the data by its name.
+
+    @property
+    def encoding_advice(self) -> str:
+        """Empty unless the encoding was a guess."""
+        advice = (
+            f"{self.name} is not Unicode, so Windows-1252 (Western European) was assumed. If any letters look wrong, "
+            'name its encoding under [read], as in encoding = "cp1250" (Central European), or save it as UTF-8.'
+        )
+        return advice if self.assumed_encoding else ""

@@ -1,5 +1,6 @@
 """A data set as read: named columns whose cells are parsed only when asked for."""
 
+import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,11 +13,13 @@ import pyarrow as pa
 
 from slr_report.config.settings import Read
 from slr_report.data.cells.columns import numbered, read_column, without_declared
+from slr_report.data.cells.dates import may_be_packed
 from slr_report.data.cells.text import Context, TextCells, blanked, spread_sample
-from slr_report.data.column import Column, Kind, Spelling
+from slr_report.data.column import Column, Fault, Kind, Spelling
 from slr_report.data.limits import check_width
 from slr_report.data.names import folded, tidied
-from slr_report.data.source import Source
+from slr_report.data.source import Note, Source
+from slr_report.errors import quoted
 
 NEIGHBOURS_CONSULTED = 40
 
@@ -42,6 +45,9 @@ class Table:
     positions: Sequence[int] = ()  # Of each column in the file, where empty ones were skipped.
     units: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    meanings: dict[str, dict[float, str]] = field(default_factory=dict)  # The labels of some of a column's values.
+    unknown_types: dict[str, str] = field(default_factory=dict)
     codes: dict[str, pd.Series] = field(default_factory=dict)  # The numbers behind labelled values.
     suspects: dict[int, str] = field(default_factory=dict)  # Rows that may not be observations, and their labels.
 
@@ -60,15 +66,22 @@ class Table:
     def column(self, name: str, kind: Kind | None, context: Context, keep_case: bool = False) -> Column:
         """Parse one column, as the given kind if there is one."""
         place = self.names.index(name)
+        if name in self.unknown_types:
+            return _refused(name, self.unknown_types[name], self.length)
         cells = self.codes[name] if kind == "number" and name in self.codes else self.cells(place)
         if isinstance(cells, TextCells):
             column = read_column(name, cells, kind, context, keep_case)
         else:
             column = _typed_column(name, cells, kind, context, keep_case)
+        meanings = self.meanings.get(name, {}) if column.kind == "number" else {}
+        if taken := [f"{spelt(code)}: {meanings[code]}" for code in sorted(meanings) if column.values.eq(code).any()]:
+            ends = tuple(dict.fromkeys((taken[0], taken[-1])))
+            column = replace(column, notes=(*column.notes, Note("labelled_codes", len(taken), ends, name)))
         return replace(
             column,
             unit=self.units.get(name) or column.unit,
             label=self.labels.get(name),
+            description=self.descriptions.get(name),
             spelling=replace(column.spelling, position=self.positions[place] if self.positions else place),
         )
 
@@ -113,7 +126,18 @@ def spelt(value: object) -> str:
     """Any value as a cell's text."""
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
+    if isinstance(value, dt.timedelta):  # A spreadsheet's duration, which may run past 24 hours.
+        minutes, seconds = divmod(round(abs(value.total_seconds()), 3), 60)
+        return f"{'-' * (value < dt.timedelta())}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
     return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _refused(name: str, type_name: str, length: int) -> Column:
+    """What such a column stores need not be what it means."""
+    cells = numbered(np.full(length, type_name), "str")
+    fix = "Convert it to plain numbers, text or dates, and save the file again."
+    fault = Fault(f"Column {quoted(name)}", cells, f"has the type {type_name}, which cannot be read", fix)
+    return Column(name, "number", numbered(np.full(length, np.nan)), faults=(fault,))
 
 
 def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Context, keep_case: bool) -> Column:
@@ -129,8 +153,14 @@ def _typed_column(name: str, series: pd.Series, kind: Kind | None, context: Cont
     if is_numeric and kind in (None, "number"):
         values = pd.to_numeric(series).to_numpy(dtype=float, na_value=np.nan, copy=True)
         column = without_declared(Column(name, "number", numbered(values)), context)
-        if kind or not 19e6 < column.values.min() < column.values.max() < 21e6:  # Else perhaps 20240131.
+        if kind or not may_be_packed(values):
             return column
+    if content in ("interval", "complex", "bytes") and kind != "text":
+        return _refused(name, content, len(series))
+    if content == "period":
+        series, content = pd.Series(pd.PeriodIndex(series).to_timestamp()), "datetime64"
+    if content == "timedelta":
+        series, content = pd.to_timedelta(series), "timedelta64"
     if content == "timedelta64" and kind in (None, "number"):
         return Column(name, "number", numbered((series / pd.Timedelta(days=1)).to_numpy(dtype=float)), "days")
     if content == "boolean" and kind != "text":

@@ -58,6 +58,7 @@ def facts_of(document: Document) -> dict[str, Any]:
         "found_history": monitoring.found_history,
         "needs_new_data": found.config.gates.new_data,
         "discoveries": [one.kind for one in found.told],
+        "encoding_advice": found.sample.dataset.source.encoding_advice,
         "slope_label": document.slope_label,
     }
 

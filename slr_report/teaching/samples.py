@@ -70,7 +70,7 @@ def make_pool(sample: Sample, config: Config) -> Pool:
             keep_totals=True,
             keep_case=True,
             decimal=".",
-            not_missing=["NA"],
+            not_missing=["NA", *config.read.not_missing],
         ),
         "gates": Gates(),
     }

@@ -54,7 +54,7 @@ def test_json_alone_writes_no_file_and_flags_override_the_config(cli, save):
         (CONFIG + "[predict]\nx = 1", 2, "[[predict]]"),
         (CONFIG + "[[predict]]\nx = nan", 2, "predict (entry 1).x should be a finite"),
         (CONFIG + "title = Sales", 2, "not valid TOML"),
-        (CONFIG + f'filter = "{"x + " * 300}x > 0"', 2, "at most 1000 characters"),
+        (CONFIG + f'filter = "{"x + " * 1000}x > 0"', 2, "at most 4000 characters"),
         (CONFIG + "#" * 1_000_000, 2, "1 MB"),
         (CONFIG + "[gates]\nmin_rows = 99", 4, "Gate failed: Only 60 rows"),
     ],

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import everything_in, fit, line, run
+from support import everything_in, fit, line, run, words
 
 import slr_report
 from slr_report import ConfigError, DataError
@@ -36,10 +36,13 @@ class Handler(http.server.BaseHTTPRequestHandler):
                 time.sleep(0.05)
         if "error-page" in path:
             body = f"Traceback for admin at db7.internal,{SECRET}\nline 1,line 2\n".encode()
+        if "polish" in path:
+            body = FRAME.assign(town="Łódź").to_csv().encode("cp1250")
         if "absent" in path or ("private" in path and not self.headers["Authorization"]):
             status = 404
         status = 206 if "part" in path else 302 if "?to=" in path else 503 if "busy" in path and tries < 3 else status
         self.send_response(status, "Sorry from db7.internal")
+        self.send_header("Content-Type", f"text/csv; charset={'windows-1250' if 'polish' in path else 'utf-8'}")
         self.send_header("Retry-After", 900 if "long" in path else 0)
         self.send_header("Location", path.partition("?to=")[2])
         cut = path == "/cut.csv" or (path == "/cut-once.csv" and tries == 1)
@@ -175,3 +178,7 @@ def test_only_a_certificate_that_the_system_trusts_is_accepted(needs, monkeypatc
             fit(f"{server.url}/a.csv")
         monkeypatch.setenv("SSL_CERT_FILE", "cert.pem")
         assert fit(f"{server.url}/a.csv").to_dict()["rows"]["used"] == 20
+
+
+def test_a_servers_charset_is_honoured(server):
+    assert "Łódź" in words(fit(f"{server.url}/polish.csv", row_label="town"))

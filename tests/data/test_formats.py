@@ -117,12 +117,6 @@ def test_a_messy_sheet():
     assert "€" in words(analysis)
 
 
-def test_a_labelled_scale_is_a_numeric_response_without_its_refusals():
-    frame = FRAME.assign(y=[1.0, 2, 3, 2, 3, -9] * 2)
-    pyreadstat.write_sav(frame, "a.sav", variable_value_labels={"y": {1: "Bad", 2: "Fair", 3: "Good", -9: "Refused"}})
-    assert list(fit("a.sav").findings.sample.y) == [1, 2, 3, 2, 3] * 2
-
-
 def test_a_value_merged_over_rows_belongs_to_each():
     pd.DataFrame({"y": [1, 2, 4, 3]}, pd.MultiIndex.from_product([[10, 20], [1, 2]], names=["x", "run"])).to_excel(
         "a.xlsx"

@@ -139,7 +139,7 @@ def test_missing_marks_are_counted(mark, place, save):
     [
         (CLEAN.replace("3305.25", "about 12"), 'Column "y" has cells that are not numbers: row 3 has "about 12"'),
         (CLEAN.replace("1.5", "<0.5"), 'row 1 has "<0.5"'),
-        (CLEAN.replace("7020", "$5M"), 'row 6 has "\\$5M"'),
+        (CLEAN.replace("7020", "5M"), 'row 6 has "5M"'),
         (table(";").replace("4.5", "4,5"), 'written like the rest: row 4 has "4,5"'),
         (table(number=lambda value: f"{value} kg"), 'row 1 has "1210.5 kg".*type = "category"'),
         (table(number=lambda value: f"${value}").replace("$3900", "€3900"), "€3900"),
@@ -189,13 +189,6 @@ def test_a_filter_settles_a_suspect_row(save):
             save("data.csv", CLEAN + "All stores,26,25000\n"), filter="name != 'All stores'"
         ).findings.sample.counts.used
         == 6
-    )
-
-
-def test_an_undeclared_missing_code_is_named_in_the_summary(save):
-    assert (
-        "−999 in y may be a code"
-        in fit(save("data.csv", "x,y\n1,1\n2,-999\n3,4\n4,2\n")).to_dict()["narrative"]["summary"]
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyreadstat
 import structured as made
@@ -65,13 +66,28 @@ def survey():
         .round()
         .assign(y=lambda rows: rows.y.mask(rows.index < 2, 99), age=lambda rows: rows.x.mask(rows.index == 3, 99))
     )
-    pyreadstat.write_sav(frame, "survey.sav", variable_value_labels={name: {99: "Refused"} for name in ("y", "age")})
-    return fit("survey.sav", filter="age > 0")
+    pyreadstat.write_sav(
+        frame,
+        "survey.sav",
+        variable_value_labels={name: {99: "Refused"} for name in ("y", "age")} | {"x": {2: "Low", 10: "High"}},
+    )
+    return fit("survey.sav", filter="age > 0", read={"not_missing": [99]})
 
 
 def workbook():
     line(n=12).round(1).to_excel("book.xlsx", sheet_name="Sales", index=False)
     return fit("book.xlsx", filter="x > 0", study={"population": "shops", "sampling": "random"})
+
+
+def hidden_workbook():
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Old")
+    sheet.sheet_state = "hidden"
+    for row in [("x", "y"), (0.03, 1), ("4%", 3), ("6%", 4), ("7%", 7)]:
+        sheet.append(row)
+    sheet["A2"].number_format, sheet.row_dimensions[3].hidden = "0%", True
+    book.save("book.xlsx")
+    return fit("book.xlsx")
 
 
 FINDING, CHECKS = "summary relationship", "summary assumptions"
@@ -363,12 +379,17 @@ scenario("new-method", "changes", lambda: nights(made.two_series()[["x", "y"]], 
 scenario("plain-again", "changes", lambda: nights(FUNNEL, line()))
 
 # Reading.
+scenario("hidden-workbook", "summary data", hidden_workbook)
+scenario(
+    "laps", "data", lambda: text_file("x,y\n1:30,$700K\n2:15,$1.2M\n3:05,$1.9M\n4:40,$3M\n\nkind,cost\n1,2\n3,4\n")
+)
+scenario("flags", "summary data", lambda: text_file("x,y\n1:02:10,5 p\n0:59:00,3\n1:20:30,9 e\n1:31:00,11\n"))
 scenario(
     "untidy-file",
     "summary data reproduce",
     lambda: text_file(
-        "Bericht\n\nsite;x;y\n;kg;€\nNord;1,5;2\nnord;2,5;5\nsite;x;y\nSüd;4;n/a\nNA;5;9\nSüd;7;-999\nNord;8;12\nSüd;9;13\n"
-        "Total;37;-958\nQuelle: Amt\n",
+        "Bericht\n\nsite;x;y\n;kg;€\nNord;1,5;2\nnord;2,5;5\nsite;x;y\nSüd;4;n/a\nNA;5;9\nSüd;7;10\nNord;8;12\nSüd;9;13\n"
+        "Total;37;51\nQuelle: Amt\n",
         "cp1252", row_label="site", derive={"z": "log(y)"}, filter="site != 'West' and (missing(z) or z > 0)",
     ),
 )  # fmt: skip

@@ -31,7 +31,6 @@ SHAPES = {
     rf"(?P<a>\d\d?)\.?[-/ ]?(?P<b>{ANY_MONTH})\.?,?[-/ ]?(?P<c>\d{{4}}|\d\d)": ("dmy",),
     rf"(?P<a>{ANY_MONTH})\.?[-/ ](?P<b>\d\d?)(?:, ?|[-/ ])(?P<c>\d{{4}}|\d\d)": ("mdy",),
     rf"(?P<a>\d{{4}})[-/ ](?P<b>{ANY_MONTH})[-/ ](?P<c>\d\d?)": ("ymd",),
-    r"(?P<a>(?:19|20)\d\d)(?P<b>[01]\d)(?P<c>[0-3]\d)": ("ymd",),
     rf"(?P<a>[12]\d{{3}})(?:[-/]|m| )(?P<b>\d\d|{ANY_MONTH})": ("ym",),
     rf"(?P<a>\d\d?[-/]|{ANY_MONTH}\.?,?[-/ ]?)(?P<b>[12]\d{{3}})": ("my",),
     rf"(?P<a>{ANY_MONTH})[- ]'?(?P<b>\d\d)": ("my",),
@@ -40,10 +39,14 @@ SHAPES = {
     r"q(?P<a>[1-4])[-/ ]?(?P<b>\d{4})": ("qy",),
     r"(?P<a>[12]\d{3})": ("y",),
 }
+# Digits alone, by their number: 202401 to 20240131235959.
+PACKED = {6: r"\1-\2", 8: r"\1-\2-\3", 10: r"\1-\2-\3 \4:00", 12: r"\1-\2-\3 \4:\5", 14: r"\1-\2-\3 \4:\5:\6"}
+FEWEST_PACKED_MONTHS = 4
 WEEKDAYS = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 LATEST_SHORT_YEAR = 2045
 STRFTIME = (
     "%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M", "%Y/%m/%d", "%Y%m%d",
+    "%Y%m", "%Y%m%d%H", "%Y%m%d%H%M",
     *(f"{first}{gap}{second}{gap}{year}{time}"
       for first, second in (("%d", "%m"), ("%m", "%d"), ("%d", "%b"), ("%d", "%B")) for gap in "/.- "
       for year in ("%Y", "%y") for time in ("", " %H:%M", " %H:%M:%S")),
@@ -62,6 +65,15 @@ class Dates:
 def looks_like_dates(text: pa.Array) -> Mask:
     """Bare years are left out: they are numbers unless the config says otherwise."""
     return matches(_simplified(text), f"^(?:{'|'.join(list(SHAPES)[:-1])}){TIME}$")
+
+
+def may_be_packed(values: NDArray[np.float64]) -> bool:
+    """Whether numbers have the length and the century of dates such as 202401 or 2024013109."""
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    digits = next(
+        (digits for digits in PACKED if 19 * 10 ** (digits - 2) < low <= high < 21 * 10 ** (digits - 2)), None
+    )
+    return digits is not None and (digits > 6 or len(np.unique(values[:2000])) >= FEWEST_PACKED_MONTHS)
 
 
 def read_dates(text: pa.Array, order: str | None) -> Dates:
@@ -124,6 +136,8 @@ def strftime_format(text: pa.Array, values: NDArray[np.datetime64]) -> str | Non
 
 def _simplified(text: pa.Array) -> pa.Array:
     text = replaced(replaced(pc.utf8_lower(text), r"[\s\p{Z}]+", " "), f"^{WEEKDAYS},? ", "")
+    for digits, form in PACKED.items() if matches(text, r"^\d{6,}$").any() else ():
+        text = replaced(text, r"^((?:19|20)\d\d)" + r"(\d\d)" * (digits // 2 - 2) + "$", form)
     return replaced(text, r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1")
 
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from slr_report.data.cells.durations import looks_like_durations
 from slr_report.data.cells.text import (
     Context,
     Mask,
@@ -24,10 +25,11 @@ from slr_report.data.cells.text import (
 CURRENCY = (
     r"(?:[A-Z]{1,2}\$|\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|kr\.?|zł|Kč|Rs\.?)"
 )
+SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "mn": 6, "bn": 9, "tn": 12, "k": 3, "m": 6, "b": 9}
 DRESSED = (
     rf"^(?P<before>[-+( ]*)(?P<prefix>{CURRENCY}?)(?P<inside>[-+( ]*)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?(?:[eE][-+]?\d+)?)"
-    rf"(?P<after>[-) ]*)(?P<suffix>(?:%|{CURRENCY})?)(?P<end>[-) ]*)$"
+    rf"(?P<scale> ?(?i:{'|'.join(SCALES)}))?(?P<after>[-) ]*)(?P<suffix>(?:%|{CURRENCY})?)(?P<end>[-) ]*)$"
 )
 EXPONENT = r"(?:[eE][-+]?\d+)?"
 # A grouped number never starts with 0, so 0,435 cannot be read as 435. India groups in twos.
@@ -35,7 +37,7 @@ FORMS = {
     ".": rf"^(?:\d*(?:\.\d*)?{EXPONENT}|[1-9](?:\d{{0,2}}(?:[,' ]\d{{3}})+|\d?(?:,\d\d)+,\d{{3}})(?:\.\d*)?)$",
     ",": rf"^(?:\d*(?:,\d*)?{EXPONENT}|[1-9]\d{{0,2}}(?:[.' ]\d{{3}})+(?:,\d*)?)$",
 }
-# A number with something attached, such as $5M, <0.5 or 12 kg.
+# A number with something attached, such as <0.5 or 12 kg.
 NEAR_NUMBER = r"(?i)^(?:[<>~≈≤≥=]+ ?|about |approx\.? |ca?\. )?[-+]?\p{Sc}?\d[\d.,]* ?[\pL°/²³%*+†]{0,12}$"
 SURELY_A_POINT = r"\.(?:\d{0,2}$|\d{4}|\d*[eE])|(?:^\D?0?|\d{4})\."
 SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
@@ -48,6 +50,7 @@ class Numbers:
     symbol: str | None = None
     decorated: bool = False
     negatives_marked: bool = False
+    scaled: bool = False
 
 
 def looks_numeric(text: pa.Array) -> Mask:
@@ -56,7 +59,8 @@ def looks_numeric(text: pa.Array) -> Mask:
         return mask(pc.is_valid(text))
     parts = _split_off_ornaments(text)
     digits = pc.struct_field(parts, "digits")
-    return matches(digits, FORMS["."]) | matches(digits, FORMS[","]) | matches(text, r"(?i)^[-+]?inf(inity)?$")
+    plain = (matches(digits, FORMS["."]) | matches(digits, FORMS[","])) & ~matches(text, r"^[\d.,]+ ?[a-zA-Z]$")
+    return plain | matches(text, r"(?i)^[-+]?inf(inity)?$") | looks_like_durations(text)
 
 
 def mean_what_they_say(bare: pa.ChunkedArray, context: Context) -> bool:
@@ -83,6 +87,11 @@ def read_numbers(text: pa.Array, context: Context) -> Numbers:
         pc.binary_join_element_wise(*(part[key] for key in ("before", "inside", "after", "end")), ""), " ", ""
     )
     values = values * np.select([mask(pc.equal(signs, sign)) for sign in SIGNS], list(SIGNS.values()), np.nan)
+    scales = pc.utf8_lower(pc.utf8_ltrim(part["scale"], " "))
+    powers = np.select([mask(pc.equal(scales, scale)) for scale in SCALES], list(SCALES.values()), 0)
+    # Alone, 5m may be metres and 300K kelvins. Beside a currency or another such letter, they are not.
+    is_scale = symbol not in (None, "%") or len(np.unique(powers[powers > 0])) > 1 or matches(scales, "^...").any()
+    values = np.where(powers > 0, (values * 10.0**powers).round(6) if is_scale else np.nan, values)
     unmarked = mask(pc.equal(symbols, ""))
     if symbol:
         values[~unmarked & ~mask(pc.equal(symbols, symbol))] = np.nan
@@ -92,7 +101,14 @@ def read_numbers(text: pa.Array, context: Context) -> Numbers:
     values[matches(text, r"(?i)^\+?inf(inity)?$")] = np.inf
     values[matches(text, r"(?i)^-inf(inity)?$")] = -np.inf
     decorated = bool((np.isfinite(values) & ~matches(text, rf"^[-+]?[\d{mark}]+{EXPONENT}$")).any())
-    return Numbers(values, decimal, symbol, decorated, bool(((values < 0) & ~matches(text, "^-")).any()))
+    return Numbers(
+        values,
+        decimal,
+        symbol,
+        decorated,
+        bool(((values < 0) & ~matches(text, "^-")).any()),
+        bool(is_scale and powers.any()),
+    )
 
 
 def _split_off_ornaments(text: pa.Array) -> pa.Array:

@@ -32,6 +32,7 @@ class TextCells:
 
     text: pa.ChunkedArray
     stored: Mask | None = None
+    uncalculated: Mask | None = None  # Formulas that have no result yet.
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ import pyarrow.csv as arrow_csv
 from slr_report.config.loading import decoded
 from slr_report.data.cells.text import TextCells, strings
 from slr_report.data.limits import check_width
+from slr_report.data.names import folded
 from slr_report.data.readers import aligned
 from slr_report.data.readers.grid import Grid
 from slr_report.data.readers.header import ROWS_SEARCHED, VALUE, Header, filled, find_header, is_wordy
@@ -25,6 +26,7 @@ from slr_report.errors import ConfigError, DataError
 
 SEPARATORS = ("\t", ";", "|", ",", *aligned.FIELDS)  # Between equally good readings, the earlier wins.
 HEAD_BYTES = 2_000_000
+COMMENT = re.compile(r"(?:#+|%+(?= |$)|//) ?(?:\w+: )?")
 LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -64,6 +66,11 @@ def utf8(raw: bytes, request: Request) -> tuple[bytes, str]:
     return raw.removeprefix(codecs.BOM_UTF8), encoding
 
 
+def is_assumed(encoding: str, request: Request) -> bool:
+    """Whether an encoding was neither declared nor shown by the bytes."""
+    return encoding == "cp1252" and not request.settings.encoding
+
+
 def read_delimited(raw: bytes, request: Request) -> Table:
     """The table in a text file, at whichever separator suits it."""
     has_bom = raw.startswith(codecs.BOM_UTF8)
@@ -98,7 +105,18 @@ def read_delimited(raw: bytes, request: Request) -> Table:
     grid = _grid(
         body, "\t" if separator in aligned.FIELDS else separator, len(header.names), reading, request.name, b'"' in raw
     )
-    source = Source(request.name, "text", "", tuple(notes), None, separator, encoding, has_bom, is_file=scriptable)
+    source = Source(
+        request.name,
+        "text",
+        "",
+        tuple(notes),
+        None,
+        separator,
+        encoding,
+        is_assumed(encoding, request),
+        has_bom,
+        is_file=scriptable,
+    )
     return table_from_grid(grid, header, request, source)
 
 
@@ -132,20 +150,32 @@ def _split(lines: list[str], separator: str, request: Request) -> Reading:
     line = request.settings.header_row
     declared = None if line is None else int(np.searchsorted(ends, line)) if line else -1
     header = find_header(rows, request, declared)
-    if header.names[:1] == ("#",) and separator in aligned.FIELDS:
-        header = replace(header, names=header.names[1:], verbatim=False)
-    elif header.names and header.names[0].startswith("# ") and header.names[0] not in request.wanted:
-        header = replace(header, names=(header.names[0][2:], *header.names[1:]), verbatim=False)
+    header = _uncommented(header, separator, request)
     above = [row for row in rows[: max(header.index, 0)] if filled(row)]
     return Reading(
         separator, header, rows[header.index + 1 :], ends[header.index] if header.index >= 0 else 0, len(above)
     )
 
 
+def _uncommented(header: Header, separator: str, request: Request) -> Header:
+    """Without the mark, and any lead-in such as "Columns:", of a header that is written as a comment."""
+    if not header.names or header.names[0] in request.wanted or not (mark := COMMENT.match(header.names[0])):
+        return header
+    first, *names = header.names[0][mark.end() :], *header.names[1:]
+    if separator in aligned.FIELDS:
+        names = [first, *names] if first else names
+        lead_in = next((place + 1 for place, name in enumerate(names[:3]) if name.endswith(":")), 0)
+        return replace(header, names=tuple(names[lead_in:]), verbatim=False, is_comment=True)
+    is_a_name = not first or (mark[0] == mark[0].strip() and folded(first) not in map(folded, request.wanted))
+    return header if is_a_name else replace(header, names=(first, *names), verbatim=False, is_comment=True)
+
+
 def _has_row_names(reading: Reading, lines: list[str], request: Request) -> bool:
     """R writes row names with no heading, which leaves the header one field short."""
     if request.settings.row_names is not None:
         return request.settings.row_names
+    if reading.header.is_comment:
+        return False
     width, rows = len(reading.header.names), [row for row in reading.rows[:-1] or reading.rows if len(filled(row)) > 1]
     if not rows or any(len(row) != width + 1 for row in rows) or not any(row[-1].strip() for row in rows):
         return False

@@ -3,12 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from slr_report.data.cells.text import TextCells, mask, trimmed
+from slr_report.data.cells.dates import looks_like_dates
+from slr_report.data.cells.numbers import looks_numeric
+from slr_report.data.cells.suffixes import FLAGGED
+from slr_report.data.cells.text import Mask, TextCells, mask, matches, trimmed
 
 Rows = NDArray[np.intp]
+
+
+def are_values(text: pa.Array) -> Mask:
+    """Which cells are numbers or dates."""
+    numeric = looks_numeric(text)
+    return numeric if numeric.all() else numeric | looks_like_dates(text) | matches(text, FLAGGED)
 
 
 @dataclass(frozen=True)
@@ -33,10 +43,9 @@ class Grid:
     def take(self, place: int, rows: Rows) -> TextCells:
         """One column's cells in some rows."""
         cells = self.columns[place]
-        stored = None if cells.stored is None else cells.stored[rows]
-        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-            return TextCells(cells.text.slice(rows[0], len(rows)), stored)
-        return TextCells(cells.text.take(rows), stored)
+        marks = (None if marked is None else marked[rows] for marked in (cells.stored, cells.uncalculated))
+        is_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+        return TextCells(cells.text.slice(rows[0], len(rows)) if is_run else cells.text.take(rows), *marks)
 
     def read(self, places: list[int], rows: Rows) -> list[list[str]]:
         """A few rows' trimmed cells, as lists."""

@@ -19,6 +19,7 @@ class Header:
     names: tuple[str, ...]
     hits: int  # How many of the wanted columns it holds.
     verbatim: bool = False  # The names needed no tidying.
+    is_comment: bool = False
 
 
 def filled(row: Row) -> list[str]:

@@ -1,32 +1,33 @@
-"""Formats that know their columns' names and types: Parquet, JSON, Stata, SPSS, SAS and R."""
+"""Formats that know their columns' names and types: Parquet and JSON, and the way to the others."""
 
 import contextlib
 import io
 import json
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from slr_report.data.limits import check_unpacked, check_width
 from slr_report.data.names import folded, tidied
-from slr_report.data.readers.delimited import utf8
+from slr_report.data.readers.delimited import is_assumed, utf8
+from slr_report.data.readers.packages import read_package
 from slr_report.data.readers.r_data import read_r
-from slr_report.data.source import Note, Source
+from slr_report.data.source import Source
 from slr_report.data.table import Request, Table, named_columns, table_from_frame
-from slr_report.errors import DataError, ReportError, missing_extra
+from slr_report.errors import DataError, ReportError
 
-NON_ANSWER = re.compile(r"(?i)(refused?|don.t know|dk|no answer|not (applicable|asked|stated)|missing|n/?a)\b.{0,30}")
-STATISTICS_READERS = {"stata": "read_dta", "spss": "read_sav", "sas": "read_sas7bdat", "xport": "read_xport"}
+AS_STORED = ("arrow.json", "arrow.uuid", "arrow.bool8")
 
 
 def read_typed(raw: bytes, format: str, request: Request) -> Table:
     """The table in a format that stores its columns' types."""
     readers: dict[str, Callable[[bytes, Request, Source], Table]] = {"parquet": _parquet, "json": _json, "r": read_r}
     with _as_damage(request, format):
-        return readers.get(format, _statistics_package)(raw, request, Source(request.name, format))
+        return readers.get(format, read_package)(raw, request, Source(request.name, format))
 
 
 @contextlib.contextmanager
@@ -50,15 +51,36 @@ def _parquet(raw: bytes, request: Request, source: Source) -> Table:
     check_width(len(names), request.name)
     check_unpacked(file.metadata.num_rows * 8, len(raw) * 100, request.name)
 
+    extensions = {field.name: found for field in file.schema_arrow if (found := _extension(field))}
+    periods = {name: about for name, (kind, about) in extensions.items() if kind == "pandas.period"}
+
     def cells(place: int) -> pd.Series:
         with _as_damage(request, "parquet"):
-            return file.read([names[place]]).column(0).to_pandas(date_as_object=False)
+            column = file.read([names[place]]).column(0)
+            if names[place] in periods:
+                ordinals = column.cast(pa.int64()).fill_null(np.iinfo(np.int64).min).to_numpy()
+                return pd.Series(pd.PeriodIndex.from_ordinals(ordinals, freq=json.loads(periods[names[place]])["freq"]))
+            return column.to_pandas(date_as_object=False)
 
-    return Table(source, named_columns(names), file.metadata.num_rows, cells)
+    unknown = {field.name: str(field.type) for field in file.schema_arrow if pa.types.is_nested(field.type)}
+    unknown |= {name: kind for name, (kind, _) in extensions.items() if name not in periods and kind not in AS_STORED}
+    source = replace(source, is_file=not set(map(folded, periods)) & set(map(folded, request.wanted)))
+    unknown = {tidied(name): kind for name, kind in unknown.items()}
+    return Table(source, named_columns(names), file.metadata.num_rows, cells, unknown_types=unknown)
+
+
+def _extension(field: pa.Field) -> tuple[str, bytes] | None:
+    """The name and settings of a type that is more than its storage, whether or not Arrow has been taught it."""
+    if isinstance(field.type, pa.BaseExtensionType):
+        return field.type.extension_name, getattr(field.type, "__arrow_ext_serialize__", bytes)()
+    about = field.metadata or {}
+    name = about.get(b"ARROW:extension:name")
+    return (name.decode(), about.get(b"ARROW:extension:metadata", b"")) if name else None
 
 
 def _json(raw: bytes, request: Request, source: Source) -> Table:
-    text = utf8(raw, request)[0].decode().strip()
+    raw, encoding = utf8(raw, request)
+    text, source = raw.decode().strip(), replace(source, assumed_encoding=is_assumed(encoding, request))
     content, end = json.JSONDecoder().raw_decode(text)
     if end < len(text):
         content = [json.loads(line) for line in text.split("\n") if line.strip()]
@@ -93,27 +115,3 @@ def _json_tables(content: Any, depth: int = 0) -> Iterator[pd.DataFrame]:
             yield pd.DataFrame(items[1:], columns=items[0])
     for item in items if len(items) < 20 else ():
         yield from _json_tables(item, depth + 1)
-
-
-def _statistics_package(raw: bytes, request: Request, source: Source) -> Table:
-    try:
-        import pyreadstat
-    except ImportError:
-        raise missing_extra(f"Reading {request.name}", "pyreadstat", "stats") from None
-    frame, meta = getattr(pyreadstat, STATISTICS_READERS[source.format])(io.BytesIO(raw))
-    codes, notes = {}, []
-    for name, meanings in meta.variable_value_labels.items():
-        if name not in frame:
-            continue
-        non_answers = [code for code, meaning in meanings.items() if NON_ANSWER.fullmatch(meaning)]
-        codes[name] = frame[name].mask(unanswered := frame[name].isin(non_answers))
-        if frame[name].dropna().isin(list(meanings)).all():
-            frame[name] = pd.Categorical(frame[name].map(meanings), list(dict.fromkeys(meanings.values())))
-        else:  # Labels on only some values, such as the ends of a scale, leave a variable numeric.
-            frame[name] = codes[name]
-        if unanswered.any() and folded(name) in map(folded, request.wanted):
-            labels_used = tuple(meanings[code] for code in non_answers)
-            notes.append(Note("non_answers", int(unanswered.sum()), labels_used, tidied(name)))
-    labels = {tidied(name): label for name, label in meta.column_names_to_labels.items() if label}
-    source = replace(source, notes=tuple(notes), is_file=not notes)
-    return replace(table_from_frame(frame, source), labels=labels, codes=codes)

@@ -1,5 +1,7 @@
 """Data from an http(s) URL. Imported only when needed, since requests loads more slowly than most files."""
 
+import codecs
+import email.message
 import http.client
 import io
 import math
@@ -19,6 +21,7 @@ from slr_report.data.sources.addresses import masked, public_name
 from slr_report.data.sources.deadline import Deadline
 from slr_report.errors import ConfigError, DataError
 
+Download = tuple[bytes, str | None]
 USUAL_SECONDS = 60
 PAUSES = (0.5, 1, 2)  # Before each further try, in seconds.
 PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
@@ -49,8 +52,8 @@ class _Session(requests.Session):
                 prepared_request.headers.pop(name, None)
 
 
-def download(url: str, settings: Read) -> bytes:
-    """The whole file. A failure that may pass is tried again, within the same deadline."""
+def download(url: str, settings: Read) -> Download:
+    """The whole file, and any charset. A failure that may pass is tried again, within the same deadline."""
     if not re.match(r"(?i)https?://", url):
         raise ConfigError("data may be a file or an http(s) URL. A database goes under [sql].")
     headers = {name: _header(variable) for name, variable in settings.headers_env.items()}
@@ -65,7 +68,7 @@ def _header(variable: str) -> str:
     return value
 
 
-def _keep_trying(url: str, headers: Mapping[str, str], deadline: Deadline) -> bytes:
+def _keep_trying(url: str, headers: Mapping[str, str], deadline: Deadline) -> Download:
     tries = 1
     with _Session(headers) as session:
         while True:
@@ -79,7 +82,7 @@ def _keep_trying(url: str, headers: Mapping[str, str], deadline: Deadline) -> by
                 tries += 1
 
 
-def _get(session: requests.Session, url: str, deadline: Deadline) -> bytes:
+def _get(session: requests.Session, url: str, deadline: Deadline) -> Download:
     name, content = public_name(url), io.BytesIO()
     with session.get(url, stream=True, timeout=deadline.remaining()) as response:
         if response.status_code != 200:
@@ -89,7 +92,18 @@ def _get(session: requests.Session, url: str, deadline: Deadline) -> bytes:
             content.write(chunk)
             check_size(content.tell(), name)
             deadline.remaining()
-    return content.getvalue()
+    return content.getvalue(), _charset(response.headers.get("Content-Type", ""))
+
+
+def _charset(content_type: str) -> str | None:
+    """Unicode needs no declaring. As in a browser, Latin-1 stands for Windows-1252."""
+    header = email.message.Message()
+    header["Content-Type"] = content_type
+    try:
+        name = codecs.lookup(header.get_content_charset() or "utf-8").name
+    except LookupError:
+        return None
+    return None if name.startswith(("utf", "ascii")) else "cp1252" if name == "iso8859-1" else name
 
 
 def _wait_asked_for(error: Exception) -> int:

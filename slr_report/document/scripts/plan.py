@@ -86,7 +86,8 @@ def plan_script(found: Findings) -> Plan:
     read = {column.name: column for column in dataset.recipe.inputs}
     read = read | {name: dataset.columns[name] for name in needed if not dataset.columns[name].formula} | read
     inputs = tuple(_without_cells(column.take(slice(0)), found.sample, name in needed) for name, column in read.items())
-    is_copy = not source.is_file or not all(column.spelling.scriptable for column in inputs)
+    retyped = source.format != "text" and any(column.spelling.field_weights for column in inputs)
+    is_copy = retyped or not source.is_file or not all(column.spelling.scriptable for column in inputs)
     if is_copy:
         source = STAND_IN
         inputs = tuple(replace(column, spelling=Spelling(date_format="%Y-%m-%d")) for column in inputs)

@@ -107,6 +107,9 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
         value = f'{text}.str.upper().map({{"TRUE": True, "FALSE": False}}).astype("boolean")'
     elif column.kind == "date":
         value = _date(name, spelling, plan)
+    elif spelling.field_weights:
+        fields = f'{text}.str.split(":", expand=True).apply(pd.to_numeric, errors="coerce")'
+        value = f"{fields} @ {_list(map(number, spelling.field_weights))}"
     elif spelling.decorated or spelling.decimal == ",":
         digits = f'{text}.str.replace(r"{ornaments(spelling)}", "", regex=True)' if spelling.decorated else text
         value = f"""pd.to_numeric({digits}{'.str.replace(",", ".")' * (spelling.decimal == ",")}, errors="coerce")"""
@@ -115,7 +118,7 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
     elif plan.as_text or not spelling.plain or plan.source.format not in ("text", "parquet"):
         value = f'pd.to_numeric({name}, errors="coerce")'
     if column.kind == "number" and (column.name in plan.calculated or plan.source.format == "parquet"):
-        value = f"({value}).astype(float)" if " * " in value else f"{value}.astype(float)"
+        value = f"({value}).astype(float)" if " * " in value or " @ " in value else f"{value}.astype(float)"
     if value != name:
         yield f"{name} = {value}"
     if spelling.missing_codes:

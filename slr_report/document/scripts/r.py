@@ -87,6 +87,10 @@ def _convert(column: Column, plan: Plan) -> Iterator[str]:
         value = f"as.logical(toupper(trimws({name})))"
     elif column.kind == "date":
         value = _date(name, spelling, plan)
+    elif spelling.field_weights:
+        weights = _vector(map(number, spelling.field_weights))
+        fields = f'strsplit(as.character({name}), ":")'
+        value = f"sapply({fields},\n  function(p) sum(as.numeric(p[1:{len(spelling.field_weights)}]) * {weights}))"
     elif spelling.decorated or spelling.decimal == ",":
         digits = f'gsub({string(ornaments(spelling))}, "", {name}, perl = TRUE)' if spelling.decorated else name
         value = f'as.numeric(chartr(",", ".", {digits}))' if spelling.decimal == "," else f"as.numeric({digits})"

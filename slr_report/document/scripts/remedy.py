@@ -227,13 +227,8 @@ class Remedy:
         """Counted from 0."""
         assert cycle.column
         own, words = self._column(cycle.column.name), ", ".join(map(string, cycle.column.words))
-        if cycle.name == "clock":
-            return self._either(
-                f'as.numeric(as.difftime({own}, "%H:%M", units = "mins", tz = "UTC"))',
-                f'{own}.astype(str).str.split(":").map(lambda t: 60 * int(t[0]) + int(t[1]))',
-            )
         if not words:
-            return f"({own} - {cycle.column.first})"
+            return f"{own} * {cycle.column.times}" if cycle.name == "clock" else f"({own} - {cycle.column.first})"
         return self._either(
             f"(match(tolower(substr({own}, 1, 3)), c({words})) - 1)", f"{own}.str[:3].str.lower().map([{words}].index)"
         )
