@@ -8,14 +8,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 WHOLE = r"world|global|worldwide|all countries|welt|monde|mundo"
-PARTS = (
-    r"(?:high|low|lower|upper|middle)[- ].*income.*|.*\b(?:countries|economies|small states|members|total|(?-i:IDA)|"
-    r"ibrd|oecd|euro area|european union|e[ua]-?\d\d|dividend|excluding|not classified|arab world|sub-saharan|baltics|"
-    r"conflict affected)\b.*|(?:(?:north|south|east|west|central|latin|middle)[a-z-]* )*(?:asia|america|europe|east)"
-    r"(?: (?:&|and) .*| \(.*)?|(?:(?:northern|southern|eastern|western|middle|north) )?africa(?: .*)?|americas|oceania"
+GROUPINGS = (
+    r"(?:very )?(?:high|medium|low|lower|upper|middle)[- ].*(?:income|development).*|e[ua] ?-?\d\d(?:_\d+)?|.*\b(?:"
+    r"countries|economies|small states|(?-i:IDA)|ibrd|oecd|euro area|european union|demographic dividend|excl\w*|"
+    r"arab (?:world|states)|sub-saharan|baltics|conflict affected)\b.*"
+)
+REGIONS = (
+    r"(?:(?:north|south|east|west|central|latin)[a-z-]* )*(?:asia|america|europe|middle east)(?: (?:&|and) .*| \(.*)?|"
+    r"(?:(?:northern|southern|eastern|western|middle|north) )?africa(?: .*)?|americas|oceania|not classified"
 )
 FEWEST_NAMES, MOST_NAMES, LONGEST_NAME = 8, 5000, 80
-SMALLEST_SHARE, LARGEST_SHARE = 0.03, 0.35
+SMALLEST_SHARE, LARGEST_SHARE = 0.03, 0.6
 MOST_SETS, LARGEST_TRIED, TOLERANCE = 6, 9, 1e-3
 
 
@@ -24,12 +27,17 @@ def named_as_aggregates(names: pd.Series) -> list[str]:
     rows = names.iloc[:: max(1, len(names) // 200_000)].value_counts(sort=False)
     if not FEWEST_NAMES <= len(rows) <= MOST_NAMES:
         return []
-    found = [name for name in rows.index if len(name) <= LONGEST_NAME and re.fullmatch(f"(?i){WHOLE}|{PARTS}", name)]
-    regions, share = sum("total" not in name.lower() for name in found), len(found) / len(rows)
+    short = [name for name in rows.index if len(name) <= LONGEST_NAME]
+    whole, groupings, regions, totals = (
+        {name for name in short if re.fullmatch(pattern, name, re.IGNORECASE)}
+        for pattern in (WHOLE, GROUPINGS, REGIONS, r".*\btotal\b.*")
+    )
+    found = whole | groupings | regions
     # Alone, "World" is a place where each has as many rows, and elsewhere perhaps a newspaper's section.
-    is_among_places = regions > 1 or rows.max() <= 2 * rows.median()
-    has_whole = is_among_places and any(re.fullmatch(f"(?i){WHOLE}", name) for name in found)
-    return found if (has_whole or (regions > 2 and share >= SMALLEST_SHARE)) and share <= LARGEST_SHARE else []
+    is_among_places = len(found) > 1 or rows.max() <= 2 * rows.median()
+    is_clear = whole or (len(found) >= SMALLEST_SHARE * len(rows) and (groupings or len(regions) > 1))
+    is_few = len(found) <= min(LARGEST_SHARE * len(rows), len(rows) - FEWEST_NAMES + 1)
+    return [name for name in short if name in found | totals] if is_among_places and is_clear and is_few else []
 
 
 def summing_rows(pair: NDArray[np.float64]) -> list[int]:

@@ -13,6 +13,8 @@ MOST_CODES, FEWEST_OTHERS = 3, 3
 ROWS_GLANCED_AT = 50_000
 RARE_ZERO = 0.2  # A commoner zero is more likely a real "none".
 SMALLEST_NEGATIVE = 7
+FAR_BELOW, FILL_VALUE = 30, 1e12  # How many times the others' range a value must lie away, if it does not repeat.
+REPEATED_DIGIT = re.compile(r"-?(9+[6-9]|([5-8])\2+)(\.9+)?|-9")
 
 
 def missing_codes(values: Floats, meanings: Mapping[float, str]) -> list[float]:
@@ -21,30 +23,40 @@ def missing_codes(values: Floats, meanings: Mapping[float, str]) -> list[float]:
     if len(values) > ROWS_GLANCED_AT:  # A code too rare to be among these still shows as an extreme.
         values = np.r_[values[:: len(values) // ROWS_GLANCED_AT], values.min(), values.max()]
     distinct, counts = np.unique(values, return_counts=True)
-    codes = _labelled_apart(distinct, meanings)
-    for order in (slice(None), slice(None, None, -1)):
+    codes = _labelled_apart(distinct, meanings) + _off_a_scale(distinct, counts)
+    for _ in range(4):  # Each end twice, since a code at one end makes the rest look wide from the other.
         ends = range(min(MOST_CODES, len(distinct) - FEWEST_OTHERS), 0, -1)
-        size = next((size for size in ends if _stand_apart(distinct[order], counts[order], size)), 0)
-        codes += distinct[order][:size].tolist()
+        size = next((size for size in ends if _stand_apart(distinct, counts, size)), 0)
+        codes += distinct[:size].tolist()
+        distinct, counts = distinct[size:][::-1], counts[size:][::-1]
     return sorted(set(codes))
 
 
 def _stand_apart(distinct: Floats, counts: NDArray[np.intp], size: int) -> bool:
-    """Whether the first few distinct values are codes: one value, or near neighbours such as 97, 98 and 99."""
+    """Whether the first few distinct values are codes. Those made of a repeated digit need less evidence."""
     codes, rest, repeats, others = distinct[:size], distinct[size:], counts[:size].sum(), counts[size:]
-    nines = all(re.fullmatch(r"-?9+[6-9](\.9+)?|-9", spelt(code)) for code in codes.tolist())
+    written = [spelt(code) for code in codes.tolist()]
+    nines = any("99" in code or code == "-9" for code in written) and all(map(REPEATED_DIGIT.fullmatch, written))
     gap, span = abs(codes[-1] - rest[0]), np.ptp(rest)
     if (codes % 1).any() and not nines:
         return False
-    if size > 1 and not (nines or ((codes < 0).all() and np.ptp(codes) <= MOST_CODES)):
-        return False
     stands_out = counts[:size].max() >= max(3, 2 * np.median(others)) or (repeats >= 2 and others.mean() < 1.2)
     if (codes <= -SMALLEST_NEGATIVE).all() and rest.min() >= 0 and others.sum() >= 10:
-        return bool((nines and (repeats > 1 or gap > span)) or (stands_out and (repeats > 2 or gap > span)))
+        is_far = gap > span * (1 if nines or repeats > size else FAR_BELOW)
+        return bool(is_far or (np.ptp(codes) <= MOST_CODES and (repeats > 1 if nines else stands_out and repeats > 2)))
     if nines:
         return bool(gap > span or (stands_out and repeats > 2 and gap > span / 3))
     is_real_zero = codes[0] == 0 and repeats > RARE_ZERO * counts.sum()
-    return bool(stands_out and len(rest) >= 8 and gap > (1 + 2 * (repeats < 3)) * span and not is_real_zero)
+    is_far = stands_out and gap > (1 + 2 * (repeats < 3)) * span and not is_real_zero
+    return bool(size == 1 and len(rest) >= 8 and (is_far or gap > FILL_VALUE * span))
+
+
+def _off_a_scale(distinct: Floats, counts: NDArray[np.intp]) -> list[float]:
+    """A 9, and any 7 or 8, beyond a well-used scale of up to five points."""
+    on_it = distinct < 7
+    scale, beyond = distinct[on_it].tolist(), distinct[~on_it].tolist()
+    is_scale = scale in ([1, 2], [1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4, 5]) and counts[on_it].min() >= 5
+    return beyond if is_scale and 9 in beyond and set(beyond) <= {7, 8, 9} and counts[~on_it].sum() > 2 else []
 
 
 def _labelled_apart(distinct: Floats, meanings: Mapping[float, str]) -> list[float]:

@@ -63,6 +63,11 @@ def test_hidden_rows_are_said_on_the_console(cli):
     assert "2 rows hidden in the sheet" in cli("build", path, "-y", "y", "-x", "x", "-o", "a.json").output
 
 
+def test_a_formula_that_sums_up_its_own_column_is_no_observation():
+    path = workbook(range(6), edit=lambda sheet: sheet.append(["=SUBTOTAL(109,A2:A7)", "=STDEV.S(B2:B7)"]))
+    assert x_of(path) == list(range(6))
+
+
 def spss(x, labels, **more):
     pyreadstat.write_sav(pd.DataFrame({"x": x, "y": Y * 2}), "a.sav", variable_value_labels={"x": labels}, **more)
     return "a.sav"
@@ -84,6 +89,16 @@ def test_a_label_never_makes_a_value_missing_but_a_declaration_does():
 def test_a_labelled_value_off_the_scale_is_asked_about(labels):
     analysis = advised(spss([1.0, 2, 3, 8] * 3, labels), response="x", predictor="y")
     assert [y for _, y in pairs(analysis)] == [1, 2, 3] * 3
+
+
+def test_a_code_listed_as_missing_is_no_group():
+    path = spss([1.0, 2, 9, 1] * 3, {1: "Low", 2: "High", 9: "Refused"})
+    assert fit(path, read={"missing": [9]}).to_dict()["model"]["levels"] == ["Low", "High"]
+
+
+def test_an_index_that_parquet_stores_as_a_range_is_a_column():
+    pd.DataFrame({"y": Y}, pd.RangeIndex(2000, 2012, 2, name="x")).to_parquet("a.parquet")
+    assert x_of("a.parquet") == list(range(2000, 2012, 2))
 
 
 # The first two dates are from each package's manual: its epoch, and what one step of the format is.

@@ -25,6 +25,22 @@ def test_a_code_stops_the_run_and_either_line_settles_it(code, times, column):
     assert len(pairs(advised(frame, option=1))) == 40
 
 
+@pytest.mark.parametrize(
+    ("codes", "rest"),
+    [
+        ([-999] * 5 + [-888], FRAME.y),
+        ([-9, -9, -8, 99, 99], [1, 2, 3, 4, 5, 6, 7] * 5),
+        ([7, 9, 9, 9], [1, 2, 3, 4, 5] * 8),
+        ([77, 88, 99], list(range(1, 31))),
+        ([-32768], FRAME.y),
+        ([9.96921e36], FRAME.y),
+    ],
+)
+def test_no_code_hides_another(codes, rest):
+    y = [*codes, *rest]
+    assert [y for _, y in pairs(advised({"x": line(n=len(y)).x, "y": y}))] == list(rest)
+
+
 def test_each_columns_code_is_added_to_those_already_listed():
     assert pairs(advised(coded(-200, 3, "x", coded(999, 6)))) == ROWS[6:]
 
@@ -70,6 +86,8 @@ def places(aggregates):
     "aggregates",
     [
         {"World": (slice(20), "mean")},
+        {"European Union - 27 countries (from 2020)": (slice(14), "sum"), "EA20": (slice(9), "sum")},
+        {"Africa (WHO)": (slice(9), "mean"), "Europe": (slice(9, 20), "mean")},
         {"Świat": (slice(20), "sum"), "Północ": (slice(8), "sum"), "Południe": (slice(8, 20), "sum")},
         {"World": (slice(20), "median"), "Euro area": (slice(5), "mean"), "Low income": (slice(9, 20), "mean")},
     ],

@@ -41,6 +41,12 @@ def test_variables_in_rows_are_named(save, text):
     [
         f"name,x,y\n,2021,2019\n{NAMED}",
         f"name,x,y\nYear,2021,2021\n{NAMED}",
+        f"name,x,y\n,2021 est.,2019-20\n{NAMED}",
+        f"name,x,y\n5s,14n,14n\n{NAMED}",
+        f"name,x,y\nCDID,MGSX,D7G7\nPreUnit,,\nRelease,14-01-2025,14-01-2025\n{NAMED}",
+        f"name,x,y\n{NAMED}Std Dev,2.74,5.61\nMax,9,20\n",
+        f"x,y\n{BODY}\n2.73861,5.60753\n",
+        "            x  y\n" + "".join(f"{['Mazda RX4', 'Fiat'][x % 2] + str(x):11} {x} {y:2}\n" for x, y in ROWS),
         f"# Made by a logger\n# x,y\n{BODY}",
         f"# Columns: x y\n{BODY.replace(',', ' ')}",
         f"% x y\n{BODY.replace(',', ' ')}",
@@ -73,6 +79,7 @@ def test_a_tickers_three_header_rows(save):
         ("700k|4.2M|3 million|-1.5M", [7e5, 4.2e6, 3e6, -1.5e6]),
         ("27:30|9:15|103:45|0:06", [27.5, 9.25, 103.75, 0.1]),
         ("1:02:30|59:15|2:00:00|0:00:06", [62.5, 59.25, 120, 0.1]),
+        ("1:03.00|57.00|1:30.60|45.3", [1.05, 0.95, 1.51, 0.755]),
         ("351 p|42.5 be|7|19 e|: c|:", [351, 42.5, 7, 19]),
     ],
 )
@@ -103,6 +110,25 @@ def test_a_percent_sign_on_only_some_fractions_is_refused(save):
 def test_dates_packed_into_digits(save, cells, days):
     text = "x,y\n" + "".join(f"{cell},{row**2}\n" for row, cell in enumerate(cells.split()))
     assert np.diff(fit(save("a.csv", text)).findings.sample.x) == pytest.approx(days)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "12302019 1012020 01032020",
+        "991230 000101 000103",
+        "2019364 2020001 2020003",
+        "30Dec19:00:00 01Jan20:00:00 03Jan20:00:00",
+    ],
+)
+def test_a_column_named_date_is_read_in_the_one_order_that_fits(save, cells):
+    text = "Date,y\n" + "".join(f"{cell},{row**2}\n" for row, cell in enumerate(cells.split()))
+    assert fit(save("a.csv", text), predictor="Date").findings.sample.x.tolist()[:3] == [0, 2, 4]
+
+
+def test_minutes_that_a_spreadsheet_turned_into_hours_are_refused(save):
+    with pytest.raises(DataError, match="25:10:00"):
+        fit(save("a.csv", "x,y\n1,23:10\n2,25:10:00\n3,22:05\n4,23:40\n"))
 
 
 def zipped(files):

@@ -137,6 +137,8 @@ CASES = {
     "a missing code among groups": text_file(
         BASE.assign(x=[1, 2, 99] * 8).to_csv(index=False), read={"missing": [99]}, variables={"x": {"type": "category"}}
     ),
+    "minutes and seconds": text_file(BASE.assign(x=[f"{n + 3}:{2 * n:02}" for n in range(24)]).to_csv(index=False)),
+    "packed months": text_file(BASE.assign(x=[202301 + n // 12 * 100 + n % 12 for n in range(24)]).to_csv(index=False)),
     "a missing code in dollars": text_file(
         "x,y\n" + "".join(f"{x},${y}\n" for x, y in BASE.to_numpy()) + "3,-999\n4,<0.5\n",
         read={"missing": [-999, "<0.5"]},

@@ -10,12 +10,20 @@ import pyarrow.compute as pc
 from slr_report.config.writing import toml_key, toml_list
 from slr_report.data.cells import text as cells_of
 from slr_report.data.cells.categories import MOST_RECODED, read_levels
-from slr_report.data.cells.dates import looks_like_dates, may_be_packed, read_dates, strftime_format
+from slr_report.data.cells.dates import (
+    looks_like_dates,
+    may_be_packed,
+    read_by_shape,
+    read_dates,
+    run_together,
+    strftime_format,
+)
 from slr_report.data.cells.durations import field_weights, looks_like_durations, read_durations
 from slr_report.data.cells.numbers import NEAR_NUMBER, looks_numeric, mean_what_they_say, read_numbers
 from slr_report.data.cells.suffixes import FLAGGED, suffixes_in, without_suffixes
 from slr_report.data.cells.text import Context, Mask, TextCells, as_floats, blanked, is_marked, matches, trimmed
 from slr_report.data.column import Column, Fault, Kind, Spelling
+from slr_report.data.names import words_of
 from slr_report.data.source import Note
 from slr_report.errors import quoted
 
@@ -34,7 +42,8 @@ def read_column(name: str, cells: TextCells, kind: Kind | None, context: Context
             name, TextCells(pc.if_else(pa.array(pending), "", cells.text), cells.stored), kind, context, keep_case
         )
         return replace(column, faults=(*faults, *column.faults))
-    kind = kind or _guess_kind(cells, context)
+    is_named_as_date = "date" in words_of(name) and _may_be_run_together(cells, context)
+    kind = kind or ("date" if is_named_as_date else _guess_kind(cells, context))
     if kind == "number":
         column = _numbers(name, cells, context)
     elif kind == "date":
@@ -68,6 +77,12 @@ def without_declared(column: Column, context: Context) -> Column:
     return replace(column, values=column.values.mask(coded), notes=(*column.notes, *notes), spelling=spelling)
 
 
+def _may_be_run_together(cells: TextCells, context: Context) -> bool:
+    sample = trimmed(cells_of.spread_sample(cells.text)).drop_null()
+    sample = sample.filter(pa.array(~is_marked(sample, cells_of.missing_marks(context.settings))))
+    return bool(len(sample) and run_together(sample))
+
+
 def _guess_kind(cells: TextCells, context: Context) -> Kind:
     marks = cells_of.missing_marks(context.settings)
     sample = trimmed(cells_of.spread_sample(cells.text)).drop_null()
@@ -79,8 +94,8 @@ def _guess_kind(cells: TextCells, context: Context) -> Kind:
     if is_marked(sample, ("true", "false")).all():
         return "boolean"
     if (values := as_floats(sample)) is not None:
-        return "date" if may_be_packed(values) and not np.isnat(read_dates(sample, None).values).any() else "number"
-    if looks_like_dates(sample).mean() > 0.5 and (~np.isnat(read_dates(sample, None).values)).mean() > 0.5:
+        return "date" if may_be_packed(values) and not np.isnat(read_by_shape(sample, None).values).any() else "number"
+    if looks_like_dates(sample).mean() > 0.5 and (~np.isnat(read_by_shape(sample, None).values)).mean() > 0.5:
         return "date"
     # Leaning to numbers turns a column of failed numbers into an error instead of a set of groups.
     near = (matches(sample, NEAR_NUMBER) | matches(sample, FLAGGED)) & ~matches(sample, ORDINAL)
@@ -114,7 +129,7 @@ def _numbers(name: str, cells: TextCells, context: Context) -> Column:
         values = as_floats(text)
     if values is not None and mean_what_they_say(text, context):
         return without_declared(Column(name, "number", numbered(values), notes=notes, spelling=spelling), context)
-    if 2 * looks_like_durations(sample := cells_of.spread_sample(text).drop_null()).sum() > len(sample):
+    if 5 * looks_like_durations(sample := cells_of.spread_sample(text).drop_null()).sum() > len(sample):
         return _durations(name, cells, context)
 
     stored = np.zeros(len(text), dtype=bool) if cells.stored is None else cells.stored

@@ -42,6 +42,10 @@ SHAPES = {
 # Digits alone, by their number: 202401 to 20240131235959.
 PACKED = {6: r"\1-\2", 8: r"\1-\2-\3", 10: r"\1-\2-\3 \4:00", 12: r"\1-\2-\3 \4:\5", 14: r"\1-\2-\3 \4:\5:\6"}
 FEWEST_PACKED_MONTHS = 4
+RUN_TOGETHER = {
+    "%y%m%d": ("ymd", 6), "%d%m%y": ("dmy", 6), "%m%d%y": ("mdy", 6), "%Y%j": ("ymd", 7), "%d%m%Y": ("dmy", 8),
+    "%m%d%Y": ("mdy", 8),
+}  # fmt: skip
 WEEKDAYS = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 LATEST_SHORT_YEAR = 2045
 STRFTIME = (
@@ -76,8 +80,29 @@ def may_be_packed(values: NDArray[np.float64]) -> bool:
     return digits is not None and (digits > 6 or len(np.unique(values[:2000])) >= FEWEST_PACKED_MONTHS)
 
 
+def run_together(text: pa.Array) -> dict[str, NDArray[np.datetime64]]:
+    """Each order in which digits such as 12302019 or 191230 are all dates. A spreadsheet drops a leading zero."""
+    if not matches(text.drop_null(), r"^\d{5,8}$").all() or not (longest := pc.max(pc.utf8_length(text)).as_py()):
+        return {}
+    cells, found = pd.Series(text, dtype="str"), {}
+    for format, (order, length) in RUN_TOGETHER.items():
+        if longest == length or (longest, length) == (7, 8):
+            dates = pd.to_datetime(cells.str.zfill(length), format=format, errors="coerce")
+            if dates.dt.year.between(1800, 2100).sum() == cells.count():
+                found[order] = dates.to_numpy("datetime64[us]")
+    return found
+
+
 def read_dates(text: pa.Array, order: str | None) -> Dates:
     """The cells as moments, by the one reading that suits them all."""
+    dates = read_by_shape(text, order)
+    readings = run_together(text) if np.isnat(dates.values).sum() > text.null_count else {}
+    chosen = [name for name in readings if order in (None, name)]
+    return Dates(readings[chosen[0]], chosen[0], len(chosen) > 1) if chosen else dates
+
+
+def read_by_shape(text: pa.Array, order: str | None) -> Dates:
+    """Only forms that are dates whatever the column is called."""
     with contextlib.suppress(pa.ArrowInvalid):  # Plain ISO 8601, which Arrow reads twenty times as fast.
         return Dates(text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False), None)
     simple = _without_second_years(_simplified(text))
@@ -138,6 +163,7 @@ def _simplified(text: pa.Array) -> pa.Array:
     text = replaced(replaced(pc.utf8_lower(text), r"[\s\p{Z}]+", " "), f"^{WEEKDAYS},? ", "")
     for digits, form in PACKED.items() if matches(text, r"^\d{6,}$").any() else ():
         text = replaced(text, r"^((?:19|20)\d\d)" + r"(\d\d)" * (digits // 2 - 2) + "$", form)
+    text = replaced(text, r"^(\d\d[a-z]{3}\d+):", r"\1 ")  # As SAS writes a time.
     return replaced(text, r"(\d)(?:st|nd|rd|th)\b(?: of)?", r"\1")
 
 

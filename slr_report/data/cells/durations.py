@@ -21,7 +21,12 @@ def read_durations(text: pa.Array) -> tuple[NDArray[np.float64], str | None]:
     parts = pc.extract_regex(text, DURATION)
     hours, whole, sixtieths = (_numbers(pc.struct_field(parts, name)) for name in ("hours", "whole", "sixtieths"))
     values = np.where((whole < 60) | np.isnan(hours), 60 * np.nan_to_num(hours) + whole + sixtieths / 60, np.nan)
-    in_minutes = np.isfinite(hours).any() or (sixtieths % 1 > 0).any()
+    has_hours, has_fractions = np.isfinite(hours), (sixtieths % 1 > 0).any()
+    if has_fractions:  # Beside 1:02.30, 55.92 is seconds.
+        values = np.fmin(values, _numbers(blanked(text, ~matches(text, r"^[0-5]?\d[.,]\d+$"))) / 60)
+    if (np.isfinite(whole) & ~has_hours).any() and (hours[has_hours] >= 24).all() and not sixtieths[has_hours].any():
+        values[has_hours] = np.nan  # A spreadsheet has turned 25:10 into 25:10:00.
+    in_minutes = has_hours.any() or has_fractions
     return values * np.where(matches(text, "^-"), -1, 1), "minutes" if in_minutes else None
 
 
@@ -29,7 +34,8 @@ def field_weights(text: pa.Array) -> tuple[float, ...]:
     """What a script multiplies each field by. Empty if the cells differ in form."""
     cells = text.filter(pa.array(looks_like_durations(text)))
     colons = set(pc.count_substring(cells, ":").to_pylist())
-    return () if len(colons) != 1 or matches(cells, "[-,]").any() else IN_MINUTES if colons == {2} else IN_FIRST_FIELD
+    differ = len(colons) != 1 or matches(text, r"[-,]\d|^[\d.]+$").any()
+    return () if differ else IN_MINUTES if colons == {2} else IN_FIRST_FIELD
 
 
 def _numbers(text: pa.Array) -> NDArray[np.float64]:

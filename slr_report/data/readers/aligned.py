@@ -17,6 +17,13 @@ def fields(line: str, separator: str) -> list[str]:
     return [field[1:-1] if len(field) > 1 and field[0] == field[-1] == '"' else field for field in found]
 
 
+def lacks_first_heading(lines: list[str]) -> bool:
+    """As R prints a table whose row names hold spaces."""
+    rows = [line.rstrip() for line in lines if line.strip()]
+    is_block = len(rows) > 2 and lines[0].startswith(" " * 5) and len(set(map(len, rows))) == 1
+    return is_block and all(row[0] != " " for row in rows[1:]) and len({len(row.split()) for row in rows[1:]}) > 1
+
+
 def with_tabs(text: str, heading: str, width: int, separator: str) -> tuple[str, bool]:
     """The same rows parted by tabs, and whether splitting at any white space would have given them."""
     pattern = FIELDS[separator]

@@ -83,6 +83,8 @@ def read_delimited(raw: bytes, request: Request) -> Table:
             f"{request.name} holds NUL bytes, so it is not plain text, nor is it another format that can be read. "
             + _encoding_advice(request)
         )
+    if aligned.lacks_first_heading(lines):
+        raw, lines[0] = b"name" + raw[4:], "name" + lines[0][4:]
     reading = max((_split(lines, separator, request) for separator in _candidates(lines, request)), key=Reading.merit)
     check_width(len(reading.header.names), request.name)
     if len(raw) > HEAD_BYTES and reading.lines_used >= len(lines):

@@ -35,6 +35,7 @@ class Places:
 class Grid:
     columns: list[TextCells]
     lines_before: int
+    summaries: frozenset[tuple[int, int]] = frozenset()  # The row and column of each formula that sums up those above.
     ragged: bool = False
 
     def __len__(self) -> int:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from slr_report.data.names import folded, tidied
 from slr_report.data.source import Source
-from slr_report.data.table import Request, Table, table_from_frame
+from slr_report.data.table import Request, Table, spelt, table_from_frame
 from slr_report.errors import missing_extra
 
 READERS = {"stata": "read_dta", "spss": "read_sav", "sas": "read_sas7bdat", "xport": "read_xport"}
@@ -58,6 +58,8 @@ def read_package(raw: bytes, request: Request, source: Source) -> Table:
     for name, labels in meta.variable_value_labels.items():
         if name not in frame:
             continue
+        if (declared := frame[name].isin([code for code in labels if spelt(code) in request.settings.missing])).any():
+            frame[name], retyped = frame[name].mask(declared), retyped | {folded(name)}
         words = {code: label for code, label in labels.items() if not _is_itself(code, label)}
         if frame[name].dropna().isin(list(words)).all():
             if pd.api.types.is_numeric_dtype(frame[name]):

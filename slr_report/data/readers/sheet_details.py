@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 Place = tuple[int, int]  # A cell's row and column, from 0.
 # Patterns pick out the few cells that matter, many times faster than a parser could visit them all.
 FORMULA = re.compile(rb"<c ([^>]*)><f\b[^>]*?(?:/>|>([^<]*)</f>)(?:<v ?/>|<v>([^<]*)</v>)?")
+SUMMARY = rb'<c (r="([A-Z]+)\d+")[^>]*><f\b[^>]*>[\w.]+\((?:\d+,)?\$?\2\$?\d+:\$?\2\$?\d+\)</f>'
 HIDDEN_ROW = re.compile(rb'<row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
 BUILT_IN_PERCENTS = ("9", "10")
 
@@ -25,6 +26,12 @@ class SheetDetails:
     @cached_property
     def hidden_rows(self) -> list[int]:
         return [int(row) - 1 for row in HIDDEN_ROW.findall(self.sheet)] if b"hidden=" in self.sheet else []
+
+    @cached_property
+    def summaries(self) -> set[Place]:
+        """Cells near the end whose formula sums up a range of their own column."""
+        found = re.findall(SUMMARY, self.sheet[-100_000:])
+        return {place for about, _ in found if (place := _place(about))}
 
     @cached_property
     def uncalculated(self) -> dict[int, dict[int, str]]:

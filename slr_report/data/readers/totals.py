@@ -5,7 +5,8 @@ the arithmetic is left out; one that only looks the part is a suspect, which the
 """
 
 import re
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -24,13 +25,14 @@ from slr_report.data.readers.grid import Grid, Places, Rows
 
 SUM_WORDS = r"total[set]?|totaal|totaux|gesamt\w*|summe|somme|suma?|合计|合計|итого"
 TOTAL = rf"(?:grand |sub-? ?|overall |zwischen|ins)?(?:{SUM_WORDS})"
-AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|ø"
+AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|ø|career|\d+ seasons?"
 STATISTIC = (
     r"median|min(?:imum)?|max(?:imum)?|count|n|s\.?d|se|sem|st(?:d|andard)?\.? ?(?:dev|err)?\w*|var(?:iance)?|range"
 )
 BARE_TOTAL = re.compile(rf"(?i)\W*(?:{TOTAL})\W*")
 BARE_SUMMARY = re.compile(rf"(?i)\W*(?:{TOTAL}|{AVERAGE}|{STATISTIC}|all|overall)\W*")
 SUMMING = re.compile(rf"(?i)(?:.{{0,60}}\W)?(?:{TOTAL}|{AVERAGE}|all|overall)(?:\W.*)?")
+STATISTICS: tuple[Any, ...] = (np.mean, partial(np.std, ddof=1), np.median, np.min, np.max, np.std, len)
 MOST_SUMMARY_ROWS = 12
 MOST_ROWS_WITH_HIDDEN_SUBTOTALS = 50_000
 
@@ -44,6 +46,9 @@ class Totals:
         self.found: dict[int, str] = {}
         self.suspects: dict[int, str] = {}
         if len(rows) >= 4 and places.checked:
+            last = range(max(0, len(rows) - MOST_SUMMARY_ROWS), len(rows))
+            summing = (row for row in last if all((rows[row], place) in grid.summaries for place in self.checked))
+            self.found = {row: self._name(row) for row in summing}
             self._find_subtotals()
             self._find_closing_rows()
             self._judge(0, np.arange(1, len(rows)))
@@ -84,7 +89,7 @@ class Totals:
             if near_end and self._judge(row, np.arange(row)):
                 for below in range(row + 1, len(self.rows)):
                     label = self._label(below)
-                    is_summary = label or self._is_mean(below, np.arange(row), strictly=False)
+                    is_summary = label or self._is_statistic(below, np.arange(row), strictly=False)
                     (self.found if is_summary else self.suspects)[below] = label or self._name(below)
                 return
 
@@ -105,12 +110,13 @@ class Totals:
         ]
         if not label:
             sums = [place for place in sums if is_beyond_chance(self.numbers(place)[others], self.numbers(place)[row])]
-        if label or sums:
+        names = (self._name, partial(self._cell, place=0))
+        unnamed = any(not name(row) and name(row - 1 if row else 1) for name in names)
+        if label or sums or unnamed:
             rest = (place for place in self.places.valued[:8] if place not in self.checked)
             sums += [place for place in rest if is_sum_of_many(self.numbers(place)[others], self.numbers(place)[row])]
-        unnamed = not self._name(row) and bool(self._name(row - 1 if row else 1))
         signs = len(sums) + bool(label) + unnamed if sums and (label or len(others) > 3) else 0
-        if signs > 1 or self._is_mean(row, others, strictly=not label) or self._has_hidden_subtotals(row, others):
+        if signs > 1 or self._is_statistic(row, others, strictly=not label) or self._has_hidden_subtotals(row, others):
             self.found[row] = label or self._name(row)
             return True
         if row in self.found:
@@ -163,16 +169,19 @@ class Totals:
         ]
         return any(abs(values[0 if row == 0 else -1]) > 0.4 * abs(np.nansum(values)) for values in few)
 
-    def _is_mean(self, row: int, others: Rows, strictly: bool) -> bool:
-        """Strictly, for a row with no label, it must be the last and be too precise to be chance."""
+    def _is_statistic(self, row: int, others: Rows, strictly: bool) -> bool:
+        """Strictly, for a row with no label, it must come below the others and be too precise to be chance."""
         columns = [(self.numbers(place)[others], self.numbers(place)[row]) for place in self.checked]
-        if not all(is_rounded(np.mean, *pair) for pair in columns):
-            return False
-        precise = (
-            claimed % 1 and claimed not in values and abs(np.nanmean(values) - claimed) < np.nanstd(values) / 1000
-            for values, claimed in columns
-        )
-        return not strictly or (len(columns) > 1 and row == len(self.rows) - 1 and len(others) > 5 and all(precise))
+        is_named = re.fullmatch(rf"(?i)\W*(?:{STATISTIC})\W*", self._label(row))
+        for statistic in STATISTICS if is_named and row else STATISTICS[:2]:
+            if all(is_rounded(statistic, *pair) for pair in columns):
+                known = ((values[~np.isnan(values)], claimed) for values, claimed in columns)
+                precise = (
+                    claimed % 1 and claimed not in values and abs(statistic(values) - claimed) < values.std() / 1000
+                    for values, claimed in known
+                )
+                return not strictly or (len(columns) > 1 and row > 0 and len(others) > 5 and all(precise))
+        return False
 
     def _has_hidden_subtotals(self, row: int, others: Rows) -> bool:
         """A pivot table's rows add up to twice its total."""

@@ -54,7 +54,14 @@ def _parquet(raw: bytes, request: Request, source: Source) -> Table:
     extensions = {field.name: found for field in file.schema_arrow if (found := _extension(field))}
     periods = {name: about for name, (kind, about) in extensions.items() if kind == "pandas.period"}
 
+    # pandas stores an index of even steps, such as years, as its two ends.
+    indexes = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+    counters = {one["name"]: one for one in indexes if isinstance(one, dict) and one["name"] not in (None, *names)}
+
     def cells(place: int) -> pd.Series:
+        if place >= len(names):
+            counter = list(counters.values())[place - len(names)]
+            return pd.Series(counter["start"] + counter["step"] * np.arange(file.metadata.num_rows))
         with _as_damage(request, "parquet"):
             column = file.read([names[place]]).column(0)
             if names[place] in periods:
@@ -64,9 +71,9 @@ def _parquet(raw: bytes, request: Request, source: Source) -> Table:
 
     unknown = {field.name: str(field.type) for field in file.schema_arrow if pa.types.is_nested(field.type)}
     unknown |= {name: kind for name, (kind, _) in extensions.items() if name not in periods and kind not in AS_STORED}
-    source = replace(source, is_file=not set(map(folded, periods)) & set(map(folded, request.wanted)))
+    source = replace(source, is_file=not set(map(folded, [*periods, *counters])) & set(map(folded, request.wanted)))
     unknown = {tidied(name): kind for name, kind in unknown.items()}
-    return Table(source, named_columns(names), file.metadata.num_rows, cells, unknown_types=unknown)
+    return Table(source, named_columns([*names, *counters]), file.metadata.num_rows, cells, unknown_types=unknown)
 
 
 def _extension(field: pa.Field) -> tuple[str, bytes] | None:

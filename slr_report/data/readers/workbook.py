@@ -66,7 +66,8 @@ def read_workbook(raw: bytes, request: Request) -> Table:
     notes += [Note("percent_cells", column=heading) for heading in rescaled]
     is_file = not (sheet.has_merged_rows or rescaled or details.uncalculated)
     source = Source(request.name, "excel", notes=tuple(notes), part=name, is_file=is_file)
-    return table_from_grid(Grid([cells for cells, _ in columns], first), header, request, source)
+    summaries = frozenset((row - first, place) for row, place in details.summaries)
+    return table_from_grid(Grid([cells for cells, _ in columns], first, summaries), header, request, source)
 
 
 def _column(cells: list[object], place: int, first: int, details: SheetDetails) -> tuple[TextCells, bool]:
