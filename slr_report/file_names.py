@@ -10,6 +10,7 @@ from typing import Any
 
 RESERVED = r"(?i)index|con|prn|aux|nul|com\d|lpt\d|"
 LONGEST = 60
+FORMULA_START, PLAIN_NUMBER = r"^(?:[\t\r]|\s*[-+=@])", r"^ *[-+]\$?[\d.,]*(?:[eE][-+]?\d+)?%?$"
 
 
 def file_names(values: Sequence[str], given: Mapping[str, str]) -> list[str]:
@@ -30,9 +31,7 @@ def file_names(values: Sequence[str], given: Mapping[str, str]) -> list[str]:
 
 def defused(value: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    is_formula = (
-        isinstance(value, str) and re.match(r"[\t\r]|\s*[-+=@]", value) and not re.fullmatch(r"[-+][\d.]*", value)
-    )
+    is_formula = isinstance(value, str) and re.match(FORMULA_START, value) and not re.fullmatch(PLAIN_NUMBER, value)
     return f"'{value}" if is_formula else value
 
 

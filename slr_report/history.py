@@ -20,6 +20,9 @@ from slr_report.version import SCHEMA_VERSION
 
 MAX_RESULTS_BYTES = 100_000_000
 
+# What results meant before they had these keys.
+ORDINARY = {"weights": None, "weight_type": None, "through_zero": False}
+
 
 @dataclass(frozen=True)
 class Place:
@@ -59,13 +62,12 @@ def read_history(path: Path, current: Mapping[str, Any], accept: bool) -> Histor
             earlier = json.loads(file.read(MAX_RESULTS_BYTES))
         if (version := int(earlier["schema_version"])) > SCHEMA_VERSION:
             raise ConfigError(f"{path} was written by a newer slr-report (results format {version}). Upgrade this one.")
-        differing = [
-            key for key, value in current["model"].items() if key != "origin" and earlier["model"][key] != value
-        ]
+        model = ORDINARY | earlier["model"]
+        differing = [key for key, value in current["model"].items() if key != "origin" and model[key] != value]
         if differing and not accept:
             key = differing[0]
             raise ConfigError(
-                f"{path} holds another model's results: its {key} is {earlier['model'][key]!r}, not "
+                f"{path} holds another model's results: its {key} is {model[key]!r}, not "
                 f"{current['model'][key]!r}. Compare with this model's results, or pass --accept to start afresh."
             )
         now = snapshot_of(current)

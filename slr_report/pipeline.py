@@ -2,7 +2,6 @@
 
 import copy
 import datetime as dt
-import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,8 +13,10 @@ from slr_report.analysis.baseline import snapshot_of
 from slr_report.analysis.findings import find
 from slr_report.analysis.monitoring import monitor, monitor_alone
 from slr_report.config.loading import input_files, load_config
-from slr_report.config.settings import Config
+from slr_report.config.settings import Config, WeightType
 from slr_report.data.dataset import Dataset, load_dataset
+from slr_report.data.frames import Source, frame_or_name
+from slr_report.data.new_rows import read_new_rows
 from slr_report.data.sample import draw_sample
 from slr_report.document.document import Document
 from slr_report.document.editions import edition_named
@@ -40,11 +41,13 @@ Table = Mapping[str, Any]
 
 
 def analyze(
-    source: pd.DataFrame | PathLike | None = None,
+    source: Source | None = None,
     *,
+    y: str | None = None,
+    x: str | None = None,
     response: str | None = None,
     predictor: str | None = None,
-    data: pd.DataFrame | PathLike | None = None,
+    data: Source | None = None,
     data_env: str | None = None,
     sheet: str | None = None,
     title: str | None = None,
@@ -54,6 +57,10 @@ def analyze(
     row_label: str | None = None,
     order: str | None = None,
     subject: str | None = None,
+    group: str | None = None,
+    weights: str | None = None,
+    weight_type: WeightType | None = None,
+    intercept: bool | None = None,
     method: Literal["auto", "textbook"] | None = None,
     filter: str | None = None,
     derive: Mapping[str, str] | None = None,
@@ -69,7 +76,11 @@ def analyze(
     cooks_cutoff: float | None = None,
     study: Table | None = None,
     variables: Mapping[str, Table] | None = None,
-    predict: Sequence[Table] | None = None,
+    predict: Iterable[Table | float | str | dt.date] | None = None,
+    forecast: int | None = None,
+    predict_file: Source | None = None,
+    inverse: Iterable[Table | float] | None = None,
+    calibration: bool | None = None,
     read: Table | None = None,
     sql: Table | None = None,
     gates: Table | None = None,
@@ -84,13 +95,16 @@ def analyze(
     table. Each one that is given replaces the config's own.
 
     Args:
-        source: A DataFrame, which is never modified; a data file or URL; or a .toml config.
-        response, predictor: The columns y and x.
+        source: A data file or URL; a .toml config; or a pandas, polars or Arrow table or a dict of columns, which
+            is never modified.
+        y, x: The columns. Their names in a config, response and predictor, work too.
         data, sheet: Data to use in place of the config's, and the sheet of a workbook.
         data_env: Instead of data, the environment variable that holds its URL.
         title, subtitle, author, date: The title block.
         row_label, order: The columns that name the rows, and that put them in time order.
         subject: The column that says which rows belong to the same person, firm or other unit.
+        group: A column of groups, whose slopes are compared.
+        weights, weight_type, intercept: A column of weights and their kind, and False for a line through zero.
         method: "auto" mends what it can of the answer; "textbook" keeps to least squares alone.
         filter, derive: A condition on rows, and new columns by name, as formulas.
         columns, ignore: Other columns to describe, correlate and show, and columns never to mention.
@@ -98,6 +112,8 @@ def analyze(
         confidence, alpha, alternative, null_slope: Intervals (0.95) and the slope test (0.05, two-sided, 0).
         outlier_cutoff, cooks_cutoff: The rules of thumb for flagging rows (2 and 0.5).
         study, variables, predict: How the data arose, labels and units, and the cases to predict for.
+        forecast, predict_file: How many periods to predict ahead, and a file or table to predict for.
+        inverse, calibration: Readings from which to estimate x, and True to estimate it for the rows that lack it.
         read, sql: Overrides for reading a file, or a database query.
         gates, teaching, style: Conditions for a good run, the worksheet, and the house style.
         compare_to: An earlier run's results JSON, for the section "What changed".
@@ -107,17 +123,23 @@ def analyze(
         ConfigError: An argument or the config is wrong.
         DataError: The data cannot be read or analysed.
     """
-    overrides = {key: value for key, value in dict(locals()).items() if key in Config.model_fields and key != "data"}
-    frame = next((given for given in (data, source) if isinstance(given, pd.DataFrame)), None)
-    if not all(isinstance(given, pd.DataFrame | str | os.PathLike | None) for given in (source, data)):
-        raise ConfigError("The data should be a pandas DataFrame, or the path of a data file or a config.")
-    if isinstance(source, pd.DataFrame) and data is not None:
+    overrides = {key: value for key, value in dict(locals()).items() if key in Config.model_fields}
+    if (y and response) or (x and predictor):
+        raise ConfigError("y is short for response, and x for predictor. Give each once.")
+    overrides |= {"response": y or response, "predictor": x or predictor}
+    new_rows, overrides["predict_file"] = frame_or_name(predict_file)
+    name, config, frame = configured(source, overrides)
+    dataset, inputs = load_dataset(config, frame), input_files(name, config)
+    return analyze_dataset(dataset, config, inputs, compare_to, accept=accept, new_rows=new_rows)
+
+
+def configured(source: Source | None, overrides: Mapping[str, Any]) -> tuple[str | None, Config, pd.DataFrame | None]:
+    """The source's name, the config, and the data if the caller has them already."""
+    (frame, name), (other_frame, other_name) = frame_or_name(source), frame_or_name(overrides.get("data"))
+    if frame is not None and other_name:
         raise ConfigError("The data was given twice. Pass data= only together with a config.")
-    name = None if source is None or isinstance(source, pd.DataFrame) else os.fspath(source)
-    if data is not None:
-        overrides["data"] = "a DataFrame" if data is frame else os.fspath(data)
-    config = load_config(name, overrides)
-    return analyze_dataset(load_dataset(config, frame), config, input_files(name, config), compare_to, accept=accept)
+    name = name if frame is None else None
+    return name, load_config(name, {**overrides, "data": other_name}), other_frame if frame is None else frame
 
 
 def analyze_dataset(
@@ -127,6 +149,7 @@ def analyze_dataset(
     compare_to: PathLike | Place | None = None,
     extras: Mapping[str, str] | None = None,
     accept: bool = False,
+    new_rows: pd.DataFrame | None = None,
 ) -> "Analysis":
     """The part of `analyze` that follows reading the data."""
     check_questions(config.teaching)
@@ -140,7 +163,8 @@ def analyze_dataset(
         monitoring = monitor(findings, snapshot_of(current), history, accept)
     else:
         monitoring = monitor_alone(findings)
-    return Analysis(Document(findings, monitoring, extras or {}), list(inputs))
+    cases = read_new_rows(config, findings.sample, new_rows) if config.predict_file else None
+    return Analysis(Document(findings, monitoring, extras or {}, cases), list(inputs))
 
 
 class Analysis:

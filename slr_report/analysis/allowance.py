@@ -75,7 +75,7 @@ class Allowance:
             test = welch_test(model, config)
         elif model.robust_covariance is not None:
             error = float(model.std_errors(model.robust_covariance)[1])
-            df = min(model.df, max(FEWEST_DF, round(rows_that_count(model)))) if model.n < FEW_ROWS else model.df
+            df = min(model.df, max(FEWEST_DF, round(rows_that_count(model)))) if model.size < FEW_ROWS else model.df
             test = slope_test(float(model.coefficients[1]), error, df, config)
         return Estimate(test, float(model.coefficients[0]), model.sigma) if test else None
 
@@ -87,5 +87,7 @@ class Allowance:
 
 def rows_that_count(model: Model) -> float:
     """Satterthwaite's degrees of freedom for a robust slope, which are few if a few far values of x decide it."""
-    squares = ((model.x - model.x.mean()) / model.design.scale) ** 2
-    return float(squares.sum() ** 2 / (squares @ squares))
+    weights = model.row_weights
+    centre = 0 if model.design.through_zero else np.average(model.x, weights=weights)
+    squares = weights * ((model.x - centre) / model.design.scale) ** 2
+    return float(squares.sum() ** 2 / (squares @ (squares / model.row_counts)))

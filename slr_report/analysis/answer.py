@@ -57,8 +57,8 @@ def choose_answer(model: Model, config: Config, wording: Wording, structure: Str
     """Allow for the structure and for the spread, unless the config or the data rule that out."""
     spread, kinds = structure.diagnosis.equal_variance, tuple(one.kind for one in structure.found)
     allowance, estimate = best_fit(model, config, structure) if config.method == "auto" else _textbook(model, config)
-    is_textbook = allowance.method(model) == "textbook"
-    rival = model.robust_covariance if spread.in_question and is_textbook else None
+    is_textbook, by_design = allowance.method(model) == "textbook", model.weight_type == "sampling"
+    rival = model.robust_covariance if spread.in_question and is_textbook and not by_design else None
 
     def decisions(asked: Config, own: Test | None) -> set[bool]:
         return {test.rejected for test in (own, None if rival is None else main_test(model, asked, rival)) if test}
@@ -82,12 +82,12 @@ def choose_answer(model: Model, config: Config, wording: Wording, structure: Str
 
 
 def best_fit(model: Model, config: Config, structure: Structure) -> tuple[Allowance, Estimate]:
-    """With robust errors too, where the spread calls for them. A jackknife allows for it already."""
+    """With robust errors too, where the spread calls for them. A jackknife or a survey's errors need none."""
     allowance, spread = structure.allowance, structure.diagnosis.equal_variance
     estimate = structure.estimate or allowance.estimate(model, config)
     if estimate is None:
         allowance, estimate = _textbook(model, config)
-    if allowance.clusters or model.n < FEWEST_ROWS:
+    if allowance.clusters or model.size < FEWEST_ROWS or model.weight_type == "sampling":
         return allowance, estimate
     robust, usual = replace(allowance, robust=True), estimate.test
     if estimate.weights is not None and estimate.innovations is not None:
@@ -108,9 +108,10 @@ def _needs_robust_errors(model: Model, spread: Check, usual: Test, robust: Test)
     if spread.in_question:
         return widening > MUCH_WIDER or (usual.rejected and not robust.rejected)
     # Where a few far values of x decide the slope, the data can say little of the spread that matters.
-    lopsided = rows_that_count(model) < LOPSIDED * model.n and (spread.reason == "unsettled" or widening > FAR_WIDER)
+    lopsided = rows_that_count(model) < LOPSIDED * model.size and (spread.reason == "unsettled" or widening > FAR_WIDER)
+    plain = model.unweighted
     return widening > MUCH_WIDER and (
-        lopsided or widest_where_it_counts(model.x - model.x.mean(), model.std_residuals) < HINT
+        lopsided or widest_where_it_counts(plain.x - plain.x.mean(), plain.std_residuals) < HINT
     )
 
 

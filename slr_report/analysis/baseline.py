@@ -109,7 +109,7 @@ def snapshot_of(results: Mapping[str, Any]) -> Snapshot:
             term["conf_low"],
             term["conf_high"],
         )
-        for term in results["coefficients"][1:]
+        for term in results["coefficients"][not results["model"].get("through_zero") :]
     ]
     answer, plain = results.get("answer") or _answer_of_release_0_1(results), list[Term]()
     if len(terms) == 1:

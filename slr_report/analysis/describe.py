@@ -14,6 +14,7 @@ from slr_report.data.column import Column
 from slr_report.data.names import is_named_as_identifier, words_of
 from slr_report.data.sample import Sample
 from slr_report.data.variable import Floats
+from slr_report.data.weights import Weights
 
 FIRST_ROWS = 5
 Type = Literal["continuous", "discrete", "date", "binary", "nominal", "identifier"]
@@ -49,8 +50,17 @@ class Correlations:
     values: tuple[tuple[float | None, ...], ...]
 
 
-def summarise(values: Floats) -> Summary:
-    """The mean, standard deviation and five-number summary."""
+def summarise(values: Floats, weights: Weights | None = None) -> Summary:
+    """The mean, standard deviation and five-number summary: of the observations, or the population, behind the rows."""
+    if weights and weights.type != "precision":
+        n = round(weights.values.sum()) if weights.type == "frequency" else len(values)
+        mean = float(np.average(values, weights=weights.values))
+        variance = float(np.average((values - mean) ** 2, weights=weights.values))
+        order = np.argsort(values)
+        reached, places = np.cumsum(weights.values[order]) * n / weights.values.sum(), (n - 1) * np.arange(1, 4) / 4
+        low, high = (values[order][np.searchsorted(reached, side(places) + 0.5)] for side in (np.floor, np.ceil))
+        five = (float(values.min()), *(low + places % 1 * (high - low)).tolist(), float(values.max()))
+        return Summary(n, mean, (variance * n / (n - 1)) ** 0.5 if n > 1 else None, *five)
     sd = float(values.std(ddof=1)) if len(values) > 1 else None
     return Summary(len(values), float(values.mean()), sd, *np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).tolist())
 
@@ -60,7 +70,8 @@ def summarise_groups(sample: Sample) -> tuple[Summary, ...]:
     if not sample.predictor.levels:
         return ()
     by_group = np.argsort(sample.x.astype(np.int16), kind="stable")
-    return tuple(map(summarise, np.split(sample.y[by_group], np.cumsum(np.bincount(sample.x.astype(int)))[:-1])))
+    groups = np.split(by_group, np.cumsum(np.bincount(sample.x.astype(int)))[:-1])
+    return tuple(summarise(sample.y[rows], sample.weights and sample.weights.take(rows)) for rows in groups)
 
 
 def count_lone(groups: tuple[Summary, ...]) -> int:
@@ -110,9 +121,20 @@ def correlate(sample: Sample, model: Model, dictionary: tuple[Entry, ...]) -> Co
                 columns[entry.name] = values
     if len(columns) < 2:
         return None
-    matrix = pd.DataFrame(columns, copy=False).corr(min_periods=3).to_numpy()
+    frame = pd.DataFrame(columns, copy=False)
+    matrix = _weighted_correlations(frame, model.row_weights) if model.weights else frame.corr(min_periods=3).to_numpy()
     table = tuple(tuple(None if np.isnan(r) else float(r) for r in row) for row in matrix)
     return Correlations(tuple(columns), table)
+
+
+def _weighted_correlations(frame: pd.DataFrame, weights: Floats) -> Floats:
+    """Pairwise, from the weighted sums over the rows that have both values."""
+    known, values = frame.notna().to_numpy(dtype=float), ((frame - frame.mean()) / frame.std()).fillna(0).to_numpy()
+    total, sums, squares = ((left.T * weights) @ known for left in (known, values, values**2))
+    with np.errstate(all="ignore"):
+        spread = squares - sums**2 / total
+        matrix = ((values.T * weights) @ values - sums * sums.T / total) / np.sqrt(spread * spread.T)
+    return np.where((known.T @ known >= 3) & np.isfinite(matrix), matrix, np.nan)
 
 
 def _type_of(column: Column, is_label: bool) -> Type:

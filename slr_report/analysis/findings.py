@@ -7,11 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from slr_report.analysis import describe, inference, influence, interpretation, prediction, seasonal
+from slr_report.analysis import describe, inference, influence, interpretation, prediction
 from slr_report.analysis.answer import Answer, choose_answer
+from slr_report.analysis.association import Association, association_of
 from slr_report.analysis.assumptions.judgement import judge_assumptions
 from slr_report.analysis.assumptions.spread import UNSETTLED_RATIO, Contrast, contrast_of
 from slr_report.analysis.assumptions.verdict import Check
+from slr_report.analysis.by_group import ByGroup, fit_groups
+from slr_report.analysis.calibration import Calibration, calibrate, lacks_only_x
 from slr_report.analysis.discoveries import search
 from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.discoveries.logs import Advice
@@ -20,8 +23,9 @@ from slr_report.analysis.discoveries.outlier_group import OutlierGroup
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.discoveries.structure import declared_structure, find_structure
 from slr_report.analysis.formal_tests import FormalTests, formal_tests
-from slr_report.analysis.model import Model, fit_model, refit_without
-from slr_report.analysis.refusals import refuse_unanswerable
+from slr_report.analysis.model import Model, fit_model, refit_without, with_intercept
+from slr_report.analysis.outlook import Outlook
+from slr_report.analysis.refusals import refuse_unanswerable, refuse_unsuitable
 from slr_report.analysis.robustness import Omitted, Refit, Robustness, refit, try_other_fits
 from slr_report.analysis.serial import Sequence
 from slr_report.analysis.shared_trend import share_a_trend
@@ -41,16 +45,20 @@ LITTLE_EXPLAINED, NEXT_TO_NOTHING_EXPLAINED = 0.05, 0.001
 def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     """Fit the line, search the file, and choose the answer. A lesson keeps to two columns and the textbook."""
     response, predictor = sample.response, sample.predictor
-    config = config.model_copy(update={"method": "textbook"}) if as_lesson else config
-    model = fit_model(predictor.to_model(sample.x), response.to_model(sample.y), len(predictor.levels))
+    config = config.for_a_lesson() if as_lesson else config
+    refuse_unsuitable(sample, config)
+    across, up = predictor.to_model(sample.x), response.to_model(sample.y)
+    model = fit_model(across, up, len(predictor.levels), sample.weights, not config.intercept)
     refuse_unanswerable(sample, model, config)
-    x, test = describe.summarise(sample.x), inference.main_test(model, config)
+    x, test = describe.summarise(sample.x, sample.weights), inference.main_test(model, config)
     wording = interpretation.Wording(response, *interpretation.steps(sample, x, config))
 
-    scene = Scene(sample, model, config)
-    structure = declared_structure(scene) if as_lesson else find_structure(scene)
+    # The searches compare ordinary fits, so their slopes would not be a weighted one's, or that through zero.
+    scene, searches = Scene(sample, model, config), model.is_ordinary and not as_lesson
+    structure = find_structure(scene) if searches else declared_structure(scene)
     answer = choose_answer(model, config, wording, structure)
-    survey = search.plain_survey(scene, structure) if as_lesson else search.survey(scene, structure, answer)
+    survey = search.survey(scene, structure, answer) if searches else search.plain_survey(scene, structure)
+    checks = judge_assumptions(sample, structure, survey.diagnosis, config.study)
 
     outliers = influence.find_outliers(sample, model, config.outlier_cutoff)
     influential = influence.find_influential(sample, model, config.cooks_cutoff)
@@ -60,41 +68,41 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     if group := next((one for one in survey.discoveries if isinstance(one, OutlierGroup)), None):
         suspects = {"group": group.flagged}
     without = refit(model, suspects, answer.allowance, wording, config)
-    predictions = prediction.predict(
-        sample, model, sample.cases or prediction.default_cases(sample, x), config.confidence
-    )
-    season, timeline = structure.season, structure.timeline
-    if season and timeline and answer.estimate.season_effects and seasonal.follows_from_x(sample, season, timeline):
-        predictions = seasonal.with_season(predictions, sample, model, season, answer.estimate, config.confidence)
+    discovered = {str(one.kind): one for one in survey.discoveries}
+    outlook = Outlook(sample, model, config.without_source(), structure, answer, checks, discovered)
+    cases = prediction.cases_for(sample, x, config, outlook)
     return Findings(
         config=config.without_source(),
         sample=sample,
         model=model,
         wording=wording,
         answer=answer,
-        searched=not as_lesson,
+        searched=searches,
         discoveries=survey.discoveries,
         confounder=survey.confounder,
         mixture=survey.mixture,
         logs=survey.logs,
         x=x,
-        y=describe.summarise(sample.y),
+        y=describe.summarise(sample.y, sample.weights),
         groups=describe.summarise_groups(sample),
         coefficients=inference.coefficient_table(model, predictor, config.confidence),
         fit=inference.summarise_fit(model),
         test=test,
         effect=wording.effect(test),
         intercept=interpretation.interpret_intercept(sample, model, x, config),
-        timeline=timeline,
+        timeline=structure.timeline,
         tests=formal_tests(model, structure.sequence),
-        assumptions=judge_assumptions(sample, structure, survey.diagnosis, config.study),
+        assumptions=checks,
         wild_rows=tuple(influence.describe_row(sample, model, int(place)) for place in survey.diagnosis.wild_rows),
         outliers=outliers,
         chance=influence.outliers_by_chance(model, config.outlier_cutoff, outliers),
         influential=influential,
         refit=without,
         robustness=try_other_fits(model, answer, influential.count, without, config),
-        predictions=predictions,
+        outlook=outlook,
+        predictions=prediction.predict(sample, model, cases, config.confidence, None if as_lesson else outlook),
+        calibration=calibrate(sample, model, config) if config.calibrates else None,
+        by_group=fit_groups(sample, model, structure.allowance, config) if config.group else None,
     )
 
 
@@ -129,7 +137,10 @@ class Findings:
     influential: influence.Flagged
     refit: Refit | None
     robustness: Robustness
+    outlook: Outlook
     predictions: tuple[prediction.Prediction, ...]
+    calibration: Calibration | None
+    by_group: ByGroup | None
 
     @cached_property
     def trust(self) -> Trust:
@@ -214,13 +225,23 @@ class Findings:
         """Whether the answer's slope has the sign of the correlation."""
         return (self.answer.test.estimate or 0) * self.coefficients[1].estimate >= 0
 
+    @cached_property
+    def association(self) -> Association:
+        is_independent = self.assumptions["independence"].verdict != "not_met"
+        return association_of(self.model, self.fit.r, self.config.confidence, is_independent)
+
+    @property
+    def free_intercept(self) -> inference.Coefficient:
+        """What a line through zero leaves out."""
+        return inference.coefficient_table(with_intercept(self.model), self.sample.predictor, self.config.confidence)[0]
+
     @property
     def speaks_for_population(self) -> bool:
         return self.config.study.sampling in ("random", "census")
 
     @property
     def strength(self) -> Strength:
-        return next(name for name, least in STRENGTHS.items() if self.fit.r_squared**0.5 >= least)
+        return next(name for name, least in STRENGTHS.items() if abs(self.fit.r or self.fit.r_squared**0.5) >= least)
 
     @property
     def explains_little(self) -> bool:
@@ -233,7 +254,7 @@ class Findings:
     @property
     def typical_error(self) -> float:
         """In the response's units, or as a factor if it is logged."""
-        return float(self.sample.response.from_model(self.fit.sigma))
+        return float(self.sample.response.from_model(self.model.typical_sigma))
 
     @property
     def seasonal_error(self) -> float | None:
@@ -246,8 +267,8 @@ class Findings:
         """Of x and y, after any logarithms."""
         x, y = self.sample.predictor, self.sample.response
         return (
-            describe.summarise(self.model.x) if x.logged else self.x,
-            describe.summarise(self.model.y) if y.logged else self.y,
+            describe.summarise(self.model.x, self.sample.weights) if x.logged else self.x,
+            describe.summarise(self.model.y, self.sample.weights) if y.logged else self.y,
         )
 
     def per_step(self, slope: float | None) -> float:
@@ -315,11 +336,11 @@ class Findings:
 
     @property
     def subsampled(self) -> bool:
-        return self.model.n > SHAPE_ROWS
+        return self.model.size > SHAPE_ROWS
 
     @property
     def slope_is_near_normal(self) -> bool:
-        return self.model.n >= ROWS_FOR_NORMAL_SLOPE
+        return self.model.size >= ROWS_FOR_NORMAL_SLOPE
 
     @property
     def spread_contrast(self) -> Contrast | None:
@@ -352,6 +373,26 @@ class Findings:
 
     @property
     def worked_prediction(self) -> prediction.Prediction:
-        if not self.sample.cases:
+        if not (self.sample.cases or self.predictions[0].extrapolation):
             return self.predictions[len(self.predictions) // 2]
         return min(self.predictions, key=lambda found: found.is_doubtful)
+
+    @cached_property
+    def forecasts(self) -> tuple[prediction.Prediction, ...]:
+        return tuple(one for one in self.predictions if self.outlook.is_series and one.case.x > self.x.maximum)
+
+    @property
+    def only_forecasts(self) -> bool:
+        """Whether every case is a forecast that rests on more than the line."""
+        return len(self.forecasts) == len(self.predictions) and self.outlook.forecaster is not None
+
+    @property
+    def advises_ranges(self) -> bool:
+        """Whether the report has better to offer than the textbook's prediction interval."""
+        return bool(self.outlook.follows or (self.forecasts and self.outlook.forecaster))
+
+    @property
+    def unknowns_unasked(self) -> int:
+        """The rows with a reading and no x, where the line is close enough to tell them theirs."""
+        is_curve = self.strength == "very strong" and not (self.sample.predictor.levels or self.config.calibration)
+        return int(lacks_only_x(self.sample).sum()) if is_curve and self.sample.counts.missing else 0

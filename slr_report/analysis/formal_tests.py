@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import SupportsFloat
 
 import numpy as np
+import pandas as pd
 from scipy import special, stats
 
 from slr_report.analysis.model import Model
@@ -18,6 +19,14 @@ MIN_DF = 2  # With one degree of freedom the residuals' pattern is fixed by x al
 class Result:
     statistic: float
     p_value: float
+
+
+@dataclass(frozen=True)
+class LackOfFit(Result):
+    """The F test of the line against a mean for each value of x."""
+
+    df: int
+    df_pure_error: int
 
 
 @dataclass(frozen=True)
@@ -39,21 +48,40 @@ class FormalTests:
     breusch_pagan: Result | None = None
     durbin_watson: Result | None = None
     global_validation: GlobalValidation | None = None
+    lack_of_fit: LackOfFit | None = None
 
 
 def formal_tests(model: Model, sequence: Sequence | None) -> FormalTests:
     """The textbook's tests of the residuals, where each applies."""
     if model.df < MIN_DF:
         return FormalTests()
-    scaled = model.residuals / (model.ss_error / model.n) ** 0.5
+    plain, residuals = model.unweighted, model.each(model.even_residuals)
+    scaled = residuals / (residuals @ residuals / plain.n) ** 0.5
     squares = scaled * scaled
-    serial = durbin_watson(model, sequence) if sequence else None
+    # Durbin and Watson's test and the global one are derived for ordinary least squares alone.
+    serial = durbin_watson(model, sequence) if sequence and model.is_ordinary else None
     return FormalTests(
-        Result(*map(float, stats.shapiro(scaled))) if model.n <= SHAPIRO_ROWS else None,
-        _breusch_pagan(model, squares),
+        Result(*map(float, stats.shapiro(scaled))) if plain.n <= SHAPIRO_ROWS else None,
+        _breusch_pagan(plain, squares) if plain.n == model.size else None,
         Result(*serial) if serial else None,
-        _global_validation(model, scaled, squares, sequence),
+        _global_validation(model, scaled, squares, sequence) if model.is_ordinary else None,
+        _lack_of_fit(model),
     )
+
+
+def _lack_of_fit(model: Model) -> LackOfFit | None:
+    if model.design.levels or model.weight_type == "sampling":
+        return None
+    codes, distinct = pd.factorize(model.x)
+    df, df_pure, weights = len(distinct) - model.rank, model.size - len(distinct), model.row_weights
+    if min(df, df_pure) < 1:
+        return None
+    means = np.bincount(codes, weights * model.residuals) / np.bincount(codes, weights)
+    pure = float(weights @ (model.residuals - means[codes]) ** 2)
+    if pure <= 1e-20 * model.ss_error:
+        return None
+    statistic = max(model.ss_error - pure, 0) / df / (pure / df_pure)
+    return LackOfFit(statistic, float(special.fdtrc(df, df_pure, statistic)), df, df_pure)
 
 
 def _chi_squared(statistic: SupportsFloat, df: int = 1) -> Result:

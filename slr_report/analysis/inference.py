@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import special
 
-from slr_report.analysis.model import Model
+from slr_report.analysis.model import Model, with_intercept
 from slr_report.config.settings import Config
 from slr_report.data.variable import Floats, Variable
 
@@ -84,7 +84,7 @@ def t_p_value(statistic: float, df: float, alternative: str = "two-sided") -> fl
 
 
 def coefficient_table(model: Model, predictor: Variable, confidence: float) -> tuple[Coefficient, ...]:
-    """R's table, with HC3 errors beside it."""
+    """R's table, with HC3 errors beside it. A line through zero keeps its intercept's place, with no test."""
     name = f"log({predictor.name})" if predictor.logged else predictor.name
     terms = ["(Intercept)", *([name + level for level in predictor.levels[1:]] or [name])]
     robust = (
@@ -93,8 +93,9 @@ def coefficient_table(model: Model, predictor: Variable, confidence: float) -> t
     multiplier = critical_t(confidence, model.df)
     columns = zip(terms, model.coefficients.tolist(), model.std_errors(model.covariance).tolist(), robust, strict=True)
     return tuple(
-        Coefficient(term, b, se, b / se, t_p_value(b / se, model.df), b - multiplier * se, b + multiplier * se, hc3)
+        Coefficient(term, b, se, t, t_p_value(t, model.df), b - multiplier * se, b + multiplier * se, hc3)
         for term, b, se, hc3 in columns
+        for t in [b / se if se else math.nan]
     )
 
 
@@ -102,16 +103,21 @@ def summarise_fit(model: Model) -> Fit:
     """r, r² and the analysis of variance."""
     df_model, total = len(model.parameters) - 1, model.ss_regression + model.ss_error
     r_squared, ms_regression, ms_error = model.ss_regression / total, model.ss_regression / df_model, model.sigma**2
+    statistic, df_total = ms_regression / ms_error if ms_error else math.inf, model.df + df_model
+    if model.weight_type == "sampling":  # The ratio of mean squares ignores the design.
+        contrasts = model.design.contrasts[1:]
+        statistic = wald(model.coefficients[1:], contrasts @ model.covariance @ contrasts.T)
+    r = None if model.design.levels else math.copysign(r_squared**0.5, model.coefficients[1])
     return Fit(
-        r=None if model.design.levels else math.copysign(r_squared**0.5, model.coefficients[1]),
+        r=summarise_fit(with_intercept(model)).r if model.design.through_zero else r,
         r_squared=r_squared,
-        adj_r_squared=1 - ms_error / (total / (model.n - 1)),
+        adj_r_squared=1 - ms_error / (total / df_total),
         sigma=model.sigma,
         df_model=df_model,
         df_residual=model.df,
-        df_total=model.n - 1,
-        f_statistic=ms_regression / ms_error,
-        f_p_value=float(special.fdtrc(df_model, model.df, ms_regression / ms_error)),
+        df_total=df_total,
+        f_statistic=statistic,
+        f_p_value=float(special.fdtrc(df_model, model.df, statistic)),
         ss_regression=model.ss_regression,
         ss_error=model.ss_error,
         ss_total=total,

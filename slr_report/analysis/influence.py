@@ -44,6 +44,7 @@ class Flagged:
 class Chance:
     """How many outliers normal errors would give."""
 
+    found: int  # In observations, of which a row may count several.
     expected: float
     exceeded: bool
     too_far: bool  # The worst row is beyond what they would give in so many rows.
@@ -81,9 +82,10 @@ def find_influential(sample: Sample, model: Model, cutoff: float) -> Flagged:
 
 def outliers_by_chance(model: Model, cutoff: float, outliers: Flagged) -> Chance:
     """How many would be flagged anyway, and whether there are clearly more."""
-    share, found, worst = _tail(model, cutoff), outliers.count, outliers.worst[0].std_residual or 0
-    exceeded = found > 1.25 * share * model.n and special.bdtrc(found - 1, model.n, share) < 0.05
-    return Chance(share * model.n, bool(exceeded), model.df > 2 and model.n * _tail(model, worst) < 0.05)
+    share, worst, n = _tail(model, cutoff), outliers.worst[0].std_residual or 0, model.size
+    found = round(model.row_counts[outliers.mask].sum())
+    exceeded = found > 1.25 * share * n and special.betainc(found, n - found + 1, share) < 0.05
+    return Chance(found, share * n, bool(exceeded), model.df > 2 and n * _tail(model, worst) < 0.05)
 
 
 def _tail(model: Model, size: float) -> float:

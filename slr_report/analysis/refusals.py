@@ -8,6 +8,21 @@ from slr_report.data.sample import Sample
 from slr_report.errors import ConfigError, DataError, quoted
 
 
+def refuse_unsuitable(sample: Sample, config: Config) -> None:
+    """Raises an error that says why, if a setting does not suit this kind of predictor."""
+    x, y = sample.predictor, sample.response
+    needs_a_line = {"intercept = false": not config.intercept, "group": config.group, "Calibration": config.calibrates}
+    if x.levels and (asked := next(filter(needs_a_line.get, needs_a_line), None)):
+        raise ConfigError(f"{asked} needs a numeric predictor, but {quoted(x.name)} holds groups.")
+    if not config.intercept and (x.is_time or x.logged or y.logged):
+        raise ConfigError("intercept = false needs a true zero, which dates and logarithms lack. Remove it.")
+    if config.forecast and (x.levels or x.logged or sample.dataset.roles["order"] != x.name):
+        raise ConfigError(
+            f"forecast needs the predictor to be time itself, since future values of {quoted(x.name)} are not known. "
+            "Make the column of dates the predictor, or give values of x under predict."
+        )
+
+
 def refuse_unanswerable(sample: Sample, model: Model, config: Config) -> None:
     """Raises an error that says why, if the test that was asked for makes no sense."""
     x, y = sample.predictor, sample.response

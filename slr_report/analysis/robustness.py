@@ -76,7 +76,7 @@ def refit(
 
 def try_other_fits(model: Model, answer: Answer, influential: int, without: Refit | None, config: Config) -> Robustness:
     """The test by each other method, and the gravest way in which any of them differs from the answer."""
-    test, subsampled = answer.test, model.n > SHAPE_ROWS and answer.allowance.is_plain
+    test, subsampled = answer.test, model.n > SHAPE_ROWS and answer.allowance.is_plain and model.is_ordinary
     tests: dict[Method, Test | None] = {}
     robust = None if model.robust_covariance is None else main_test(model, config, model.robust_covariance)
     if not answer.is_textbook and test != robust:
@@ -88,7 +88,7 @@ def try_other_fits(model: Model, answer: Answer, influential: int, without: Refi
         tests |= {"without_outliers": without.test} if _is_far(test, without.test) else {}
     elif influential or without:
         tests["without_influential"] = without.test if without else None
-    if answer.allowance.is_plain:  # These take the rows to be independent.
+    if answer.allowance.is_plain and model.is_ordinary:  # These take the rows to be independent and alike.
         tests["least_absolute"] = (_least_absolute if len(model.parameters) == 2 else _by_ranks)(model, config)
     textbook = main_test(model, config)
     # Robust errors grow with a row's pull, so against them no row would ever seem to move the slope far.

@@ -17,6 +17,7 @@ Concern = Literal[
     "binary", "lone_groups", "serial", "shared_trend", "repeated_labels", "convenience", "disputed",
     "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
     "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series", "logs",
+    "misses_zero", "undercovers", "few_residuals", "untried",
 ]  # fmt: skip
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
@@ -25,6 +26,10 @@ GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is cros
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
 NOTABLY_WIDER, MUCH_WIDER = 1.1, 1.25  # What wild rows do to the prediction intervals.
 FEW_FREE_PERIODS = 6
+ROWS_FOR_TAILS = 40  # With fewer, no residual lies as far out as a 95% limit.
+FOLLOWED: tuple[Concern, ...] = (
+    "curve", "maybe_curve", "unequal", "maybe_unequal", "shape", "maybe_shape", "pile_up", "wild_rows", "too_few_rows",
+)  # fmt: skip
 SET_ASIDE = Check("met", "no_sign")
 
 
@@ -44,12 +49,13 @@ class Trust:
     line: Rating
     test: Rating
     predictions: Rating
+    intervals: Rating = field(repr=False)  # The textbook's, on which an estimate of x rests.
 
 
 def rate_trust(found: "Findings") -> Trust:
     """Each of the three ratings, with its reasons."""
     signs = _Signs(found)
-    return Trust(_rating(signs.of_the_line()), _rating(signs.of_the_test()), _rating(signs.of_predictions()))
+    return Trust(*map(_rating, (signs.of_the_line(), signs.of_the_test(), signs.of_ranges(), signs.of_predictions())))
 
 
 def _rating(concerns: Concerns) -> Rating:
@@ -66,9 +72,12 @@ class _Signs:
         self.found, self.kinds, self.robustness = found, set(found.discovered), robustness
         # A fault that a discovery explains is told as that discovery.
         shapes = (checks[name] for name in ("linearity", "equal_variance", "normality"))
-        self.linearity, self.spread, self.shape = (SET_ASIDE if one.reason == "explained" else one for one in shapes)
+        self.linearity, self.spread, self.shape = (
+            SET_ASIDE if one.reason in ("explained", "misses_zero") else one for one in shapes
+        )
+        self.off_zero = checks["linearity"].verdict if checks["linearity"].reason == "misses_zero" else None
         self.order, self.sampling = checks["independence"], checks["random_sample"]
-        self.small, self.binary = found.model.n < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
+        self.small, self.binary = found.model.size < ROWS_FOR_NORMAL_SLOPE, self.shape.reason == "binary"
         self.unmended = self.kinds - set(answer.allows_for)
         self.curved = self.linearity.verdict == "not_met"
         self.badly_curved = getattr(found.discovered.get("curve"), "is_marked", False) or (
@@ -100,8 +109,10 @@ class _Signs:
                 "curve": self.badly_curved,
                 "logs": self.gain_on_logs > LARGE_GAIN,
                 "fragile": self.influence == "reverses",
+                "misses_zero": self.off_zero == "not_met",
             },
             "caution": {
+                "misses_zero": self.off_zero is not None,
                 "arithmetic": "arithmetic" in self.kinds,
                 "lurking": "lurking" in self.kinds,
                 "groups": self.groups,
@@ -131,6 +142,7 @@ class _Signs:
         changes = getattr(found.discovered.get("serial"), "changes", None)
         changes_differ = changes is not None and changes.rejected != (answer.standing == "established")
         serial = self.serial and ("serial" in self.unmended or not found.searched)
+        by_design = found.model.weight_type == "sampling"
         return {
             "unreliable": {
                 "one_row": self.one_row,
@@ -141,8 +153,10 @@ class _Signs:
                 "season": "season" in self.unmended,
                 "fragile": self.fragile,
                 "disputed": answer.disputed and self.unequal,
+                "misses_zero": self.off_zero == "not_met",
             },
             "caution": {
+                "misses_zero": self.off_zero is not None,
                 "arithmetic": "arithmetic" in self.kinds,
                 "lurking": "lurking" in self.kinds,
                 "logs": self.gain_on_logs > LARGE_GAIN,
@@ -153,7 +167,7 @@ class _Signs:
                 "disputed": answer.disputed,
                 "shared_trend": bool(found.shared_trend),
                 "curve": self.badly_curved or (self.curved and answer.standing != "established"),
-                "unequal": self.unequal and answer.is_textbook and not answer.disputed,
+                "unequal": self.unequal and answer.is_textbook and not (answer.disputed or by_design),
                 "wild_rows": self.wild and not self.fragile and (self.small or self.robustness.outcome not in STEADY),
                 "shape": self.misshapen and not self.wild and self.small,
                 "method": (self.robustness.outcome in CHANGES_DECISION and not explained) or changes_differ,
@@ -163,13 +177,34 @@ class _Signs:
             "unchecked": {"too_few_rows": self.few_rows},
         }
 
+    def of_ranges(self) -> Concerns:
+        """Those that the report advises. The faults that they follow are no longer held against them."""
+        concerns, outlook = self.of_predictions(), self.found.outlook
+        forecaster = outlook.forecaster if self.found.only_forecasts else None
+        mended: set[Concern] = set()
+        if forecaster:
+            mended = {"serial", *(FOLLOWED if forecaster.coverage else ("curve", "maybe_curve"))}
+            concerns["caution"]["untried"] = forecaster.coverage is None
+        elif outlook.coverage:
+            mended, coverage = (
+                set(FOLLOWED) - ({"curve"} if self.found.model.design.through_zero else set()),
+                outlook.coverage[0],
+            )
+            concerns["caution"] |= {"undercovers": not coverage.holds, "few_residuals": coverage.rows < ROWS_FOR_TAILS}
+        return {
+            level: {name: applies and name not in mended for name, applies in own.items()}
+            for level, own in concerns.items()
+        }
+
     def of_predictions(self) -> Concerns:
+        """The textbook's intervals."""
         not_normal, widening = self.misshapen and not (self.wild or self.binary), self.found.widening_by_wild_rows
         overlooked = any(check.reason == "explained" for check in self.found.assumptions.values())
         return {
             "unreliable": {
                 "one_row": self.one_row,
                 "binary": self.binary,
+                "misses_zero": self.off_zero == "not_met",
                 "pile_up": self.piled,
                 "outlier_group": self.masked,
                 "codes": "codes" in self.kinds and overlooked,
@@ -182,7 +217,7 @@ class _Signs:
                 "codes": "codes" in self.kinds,
                 "groups": self.groups,
                 "lurking": "lurking" in self.kinds and overlooked,
-                "season": "season" in self.kinds and not any(one.seasonal for one in self.found.predictions),
+                "season": "season" in self.kinds and "season" not in self.found.outlook.follows,
                 "curve": self.curved and not self.binary,
                 "shape": not_normal,
                 "wild_rows": self.wild and widening >= NOTABLY_WIDER,

@@ -11,13 +11,19 @@ from slr_report.data.variable import Floats
 
 def welch_test(model: Model, config: Config) -> Test | None:
     """For unequal spreads. None if a group has no spread to measure."""
-    from statsmodels.stats.oneway import anova_generic  # Slow to import, and seldom needed.
-
-    sizes, squares = (model.design.collect(model.x, values) for values in (np.ones(model.n), model.residuals**2))
+    per_row = (model.row_counts, model.row_weights, model.row_weights * model.residuals**2)
+    sizes, weights, squares = (model.design.collect(model.x, values) for values in per_row)
     if (squares <= 1e-20 * model.ss_error).any():
         return None
-    result = anova_generic(model.parameters, squares / (sizes - 1), sizes, use_var="unequal")
-    return f_test(float(result.statistic), len(sizes) - 1, float(result.df_denom), config)
+    return welch(model.parameters, squares / (sizes - 1) / weights, sizes - 1, config)
+
+
+def welch(estimates: Floats, variances: Floats, df: Floats, config: Config) -> Test:
+    """Whether independent estimates, each with its own variance and degrees of freedom, are of one thing."""
+    from statsmodels.stats.oneway import anova_generic  # Slow to import, and seldom needed.
+
+    result = anova_generic(estimates, variances * (df + 1), df + 1, use_var="unequal")
+    return f_test(float(result.statistic), len(df) - 1, float(result.df_denom), config)
 
 
 def test_across_units(model: Model, units: Codes, config: Config) -> Test | None:

@@ -13,6 +13,7 @@ import click
 from slr_report.cli.build import build, example
 from slr_report.cli.init import init
 from slr_report.cli.many import assign, batch
+from slr_report.cli.screen import screen
 from slr_report.cli.startup import claim_process
 from slr_report.errors import ReportError
 from slr_report.stopping import exit_on_sigterm
@@ -34,7 +35,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[build, init, example, batch, assign],
+    commands=[build, screen, init, example, batch, assign],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="slr-report")

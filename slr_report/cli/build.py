@@ -20,6 +20,9 @@ from slr_report.paths import dated, stem_of
 @click.command(short_help="Build one report, worksheet or answer key.")
 @click.argument("source")
 @console.override_options
+@console.single_option(
+    "--predict-file", metavar="FILE", help="Predict for each row of this file, and write them to the .csv output."
+)
 @click.option(
     "-o",
     "--output",
@@ -48,7 +51,7 @@ def build(
     """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
     from slr_report.processes.helpers import start_helpers
 
-    paths = list(map(dated, outputs)) if outputs or print_json else _default_outputs(source, edition)
+    paths = list(map(dated, outputs)) if outputs or print_json else default_outputs(source, edition)
     formats = set(map(format_of, paths))
     if accept and FORMATS["json"] not in formats and not print_json:
         raise ConfigError("--accept keeps the new baseline in the results, so write them too, as with -o latest.json.")
@@ -57,6 +60,10 @@ def build(
         from slr_report.config.loading import input_files, load_config
 
         config = load_config(source, console.overrides_from(overrides))
+        if config.predict_file and FORMATS["csv"] not in formats:
+            if overrides["predict_file"] or not (outputs or print_json):
+                raise ConfigError("The rows to predict for need a file to go to. Add one, as in -o scored.csv.")
+            config = config.model_copy(update={"predict_file": None})
         startup.load_pipeline()
         from slr_report.data.dataset import load_dataset
         from slr_report.pipeline import analyze_dataset, save_document
@@ -98,10 +105,10 @@ def build(
         raise failure or click.exceptions.Exit(GATE_FAILED)
 
 
-def _default_outputs(source: str, edition: str) -> list[Path]:
+def default_outputs(source: str, edition: str, formats: tuple[str, ...] = ("html", "pdf")) -> list[Path]:
     """Each edition has names of its own, so that a key can never replace the worksheet to be handed out."""
     stem = "report" if source == "-" or "://" in source else stem_of(source)
-    paths = [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in ("html", "pdf")]
+    paths = [Path(f"{stem}{'' if edition == 'report' else f'-{edition}'}.{format}") for format in formats]
     for path in paths:
         if os.path.lexists(path) and not is_signed(path):
             raise ConfigError(

@@ -20,6 +20,9 @@ quiet_option = click.option("-q", "--quiet", is_flag=True, help="Say nothing unl
 accept_option = click.option(
     "--accept", is_flag=True, help="Take this run as the new baseline, whatever has changed. For one run, by hand."
 )
+set_option = click.option(
+    "--set", multiple=True, metavar="KEY=VALUE", help="Any key of the config, as in forecast=4. Repeatable."
+)
 stamp_option = click.option(
     "--stamp", is_flag=True, help="Record the time. Without it, the same input gives the same bytes."
 )
@@ -41,6 +44,7 @@ def single_option(*names: str, default: Any = None, **settings: Any) -> Callable
 def override_options(command: Command) -> Command:
     """Each takes the name of the config's key."""
     for option in (
+        set_option,
         click.option(
             "--predict", multiple=True, metavar="X", help="Predict at this value of the predictor. Repeatable."
         ),
@@ -55,7 +59,7 @@ def override_options(command: Command) -> Command:
 
 def overrides_from(options: dict[str, Any]) -> dict[str, Any]:
     """The options as the config's keys."""
-    return options | {"predict": [{"x": value} for value in options["predict"]] or None}
+    return options | {key: list(options[key]) or None for key in ("predict", "set")}
 
 
 def extras_from(stamp: bool) -> dict[str, str]:

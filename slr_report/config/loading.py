@@ -10,6 +10,8 @@ from typing import Any
 import charset_normalizer
 from pydantic import ValidationError
 
+from slr_report.config.assignments import with_assignments
+from slr_report.config.combinations import check_combinations
 from slr_report.config.problems import explain
 from slr_report.config.settings import Config
 from slr_report.errors import ConfigError
@@ -45,12 +47,14 @@ def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
     path = user_path(source) if source and is_config(source) else None
     values = _read(path) if path else {"data": source}
     given = {key: value for key, value in overrides.items() if value is not None}
-    if given.keys() & {"data", "data_env"}:
+    assignments = given.pop("set", ())
+    if {*given, *with_assignments({}, assignments)} & {"data", "data_env"}:
         values = {key: value for key, value in values.items() if key not in SOURCE_KEYS}
     try:
-        config = Config.model_validate(values | given)
+        config = Config.model_validate(with_assignments(values, assignments) | given)
     except ValidationError as error:
         raise ConfigError((f"{path}: " if path else "") + explain(error)) from None
+    check_combinations(config)
     sources = [name for key, name in SOURCE_KEYS.items() if getattr(config, key)]
     if len(sources) > 1:
         raise ConfigError(f"The config has both {sources[0]} and {sources[1]}. Keep one of them.")
@@ -74,7 +78,7 @@ def from_environment(variable: str, key: str) -> str:
 
 def input_files(source: str | None, config: Config | None) -> list[Path]:
     """Every file that a run reads, and so must never write."""
-    named = (source, config.data, config.style.logo, config.style.css) if config else (source,)
+    named = (source, config.data, config.predict_file, config.style.logo, config.style.css) if config else (source,)
     return [user_path(name) for name in named if name and not is_url(str(name))]
 
 
@@ -102,7 +106,8 @@ def _read(path: Path) -> dict[str, Any]:
 def _anchor_paths(values: dict[str, Any], folder: Path) -> None:
     """Paths in a config are relative to it, wherever the command runs."""
     style = values.get("style")
-    for table, key in ((values, "data"), (style, "logo"), (style, "css"), (style, "templates")):
+    named = ((values, "data"), (values, "predict_file"), (style, "logo"), (style, "css"), (style, "templates"))
+    for table, key in named:
         name = table.get(key) if isinstance(table, dict) else None
         if table and isinstance(name, str) and name != STANDARD_INPUT and not is_url(name):
             table[key] = str(folder / user_path(name))

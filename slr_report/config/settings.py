@@ -1,6 +1,7 @@
 """The config's keys, with their types and defaults. docs/config.md describes each one."""
 
 import datetime as dt
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -8,10 +9,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 Section = Literal[
     "summary", "changes", "data", "relationship", "model", "assumptions", "outliers", "inference",
-    "interpretation", "prediction", "reproduce",
+    "interpretation", "prediction", "calibration", "reproduce",
 ]  # fmt: skip
 Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
 Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
+WeightType = Literal["precision", "frequency", "sampling"]
 GATES_ON_CHANGE = ("no_sign_flip", "no_slope_change", "max_row_drop", "max_level_shift")
 
 
@@ -26,6 +28,18 @@ def _not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
+
+
+def _entries(key: str) -> BeforeValidator:
+    """Let `predict = [1000, 2000]` stand for tables that have only that key."""
+
+    def as_tables(values: Any) -> Any:
+        if isinstance(values, Mapping):
+            return values
+        listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        return [one if isinstance(one, Mapping | BaseModel) else {key: one} for one in listed]
+
+    return BeforeValidator(as_tables)
 
 
 Text = Annotated[str, BeforeValidator(_as_text), Field(max_length=10_000)]
@@ -72,6 +86,7 @@ class Predict(Settings):
     row: Name | None = None
     name: Name | None = None
     observed: Number | None = None
+    weight: Positive | None = None
     out_of_scope: Text | None = None
 
     @model_validator(mode="after")
@@ -79,6 +94,13 @@ class Predict(Settings):
         if (self.x is None) == (self.row is None):
             raise ValueError("needs either x (a value of the predictor) or row (a value of the row_label column)")
         return self
+
+
+class Inverse(Settings):
+    y: Number
+    name: Name | None = None
+    replicates: Annotated[int, Field(ge=1)] = 1
+    weight: Positive | None = None
 
 
 class Read(Settings):
@@ -178,6 +200,10 @@ class Config(Settings):
     row_label: Name | None = None
     order: Name | None = None
     subject: Name | None = None
+    group: Name | None = None
+    weights: Name | None = None
+    weight_type: WeightType | None = None
+    intercept: bool = True
     method: Literal["auto", "textbook"] = "auto"
     filter: Formula | None = None
     derive: dict[str, Formula] = {}
@@ -193,7 +219,11 @@ class Config(Settings):
     cooks_cutoff: Positive = 0.5
     study: Study = Field(default_factory=Study)
     variables: dict[str, VariableSettings] = {}
-    predict: Annotated[list[Predict], Field(max_length=10_000)] = []
+    predict: Annotated[list[Predict], Field(max_length=10_000), _entries("x")] = []
+    forecast: Annotated[int, Field(ge=1, le=1000)] | None = None
+    predict_file: Annotated[str | None, Field(repr=False, exclude=True)] = None
+    inverse: Annotated[list[Inverse], Field(max_length=10_000), _entries("y")] = []
+    calibration: bool = False
     read: Read = Field(default_factory=Read)
     sql: Sql | None = None
     gates: Gates = Field(default_factory=Gates)
@@ -203,7 +233,22 @@ class Config(Settings):
     @property
     def shown_columns(self) -> list[str]:
         """The only columns whose values an output may hold."""
-        return list(filter(None, (self.predictor, self.response, self.row_label, self.order, *(self.columns or ()))))
+        roles = (self.predictor, self.response, self.row_label, self.order, self.group, self.weights)
+        return list(filter(None, (*roles, *(self.columns or ()))))
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether the fit is ordinary least squares: with an intercept, and no weights."""
+        return self.intercept and not self.weights
+
+    @property
+    def calibrates(self) -> bool:
+        return self.calibration or bool(self.inverse)
+
+    def for_a_lesson(self) -> Self:
+        """The textbook's method, and none of the further jobs."""
+        unasked: dict[str, Any] = {"group": None, "forecast": None, "inverse": [], "calibration": False}
+        return self.model_copy(update={"method": "textbook", **unasked})
 
     def against_zero(self) -> Self:
         """The settings for asking whether there is any slope at all."""
@@ -211,4 +256,4 @@ class Config(Settings):
 
     def without_source(self) -> Self:
         """The settings that a document may see: no address, query or name of an ignored column."""
-        return self.model_copy(update={"data": None, "sql": None, "ignore": []})
+        return self.model_copy(update={"data": None, "predict_file": None, "sql": None, "ignore": []})

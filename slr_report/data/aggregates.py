@@ -46,7 +46,7 @@ def summing_rows(pair: NDArray[np.float64]) -> list[int]:
     `pair` has a row for x and one for y.
     """
     pair = np.where(np.isfinite(pair), pair, 0)
-    if pair.shape[1] < FEWEST_NAMES or pair.min() < 0:
+    if pair.shape[1] < FEWEST_NAMES or pair.min() < 0 or np.array_equal(*pair):
         return []
     whole = int(pair[0].argmax())
     if pair[:, whole].min() < 100:  # Small whole numbers add up by accident.

@@ -1,6 +1,7 @@
 """The columns that a report uses, parsed, derived and filtered, but not yet checked as a sample."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -30,6 +31,7 @@ SUSPECT_ROWS_FIX = (
     "If they are not observations, delete them, filter them out, or set skip_footer or skip_after_header "
     "under [read]. If they are, set keep_totals = true there."
 )
+BESIDE_THE_MODEL = ("row_label", "order", "subject", "group", "weights")
 ROWS_FOR_THREADS, THREADS = 100_000, 4
 KINDS: dict[str | None, Kind] = {"number": "number", "date": "date", "category": "text"}
 
@@ -82,7 +84,7 @@ class Dataset:
     @property
     def faults(self) -> tuple[Fault, ...]:
         """The unreadable cells that stop the analysis: those that it needs, in the rows that it keeps."""
-        needed = filter(None, map(self.role, ("response", "predictor", "order", "subject")))
+        needed = filter(None, map(self.role, ("response", "predictor", "order", "subject", "group", "weights")))
         rows = self.columns[self.roles["response"]].values.index
         faults = (*self.row_faults, *(fault for column in needed for fault in column.faults))
         return tuple(found for fault in faults if len((found := fault.within(rows[self.kept])).cells))
@@ -114,8 +116,11 @@ def wanted_columns(config: Config, by: str | None = None) -> tuple[str, ...]:
 
 
 @withheld("The data's columns do not suit the config.")
-def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset:
-    """Parse, derive and filter the columns that the config needs."""
+def dataset_from(table: Table, config: Config, by: str | None = None, screening: bool = False) -> Dataset:
+    """Parse, derive and filter the columns that the config needs, and others up to a budget.
+
+    A screening needs them all, and has only the response to stand for its predictor.
+    """
     builder = _Builder(table, config, by)
     derived = tuple(builder.derive(tidied(name), text) for name, text in config.derive.items())
     condition, kept, faults = (
@@ -124,16 +129,18 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     if table.suspects and not config.read.keep_totals:
         faults += (Fault(table.source.name, pd.Series(table.suspects, dtype="str"), SUSPECT_ROWS, SUSPECT_ROWS_FIX),)
     roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
-    if roles["response"] == roles["predictor"]:
+    if roles["response"] == roles["predictor"] and not screening:
         raise ConfigError(f"The response and the predictor are both {quoted(roles['response'])}. Choose two columns.")
-    if roles.get("subject") in (roles["response"], roles["predictor"]):
-        raise ConfigError(f"subject: {quoted(roles['subject'])} is in the model. Name the column of people or units.")
-    modelled = {roles[key] for key in ("response", "predictor", "order", "--by") if key in roles}
+    for key, wanted in (("subject", "people or units"), ("group", "groups")):
+        if roles.get(key) in (roles["response"], roles["predictor"]):
+            raise ConfigError(f"{key}: {quoted(roles[key])} is in the model. Name the column of {wanted}.")
+    modelled = {roles[key] for key in ("response", "predictor", "order", "weights", "--by") if key in roles}
     needed = modelled.union(
         *(map(folded, formula.names) for _, formula in derived), map(folded, condition.names if condition else ())
     )
     inputs = tuple(column.take(slice(0)) for name, column in builder.read.items() if {name, folded(name)} & needed)
     others, most = builder.others(), min(MOST_COLUMNS_SEARCHED, MOST_CELLS_SEARCHED // max(table.length, 1))
+    most = len(others) if screening else most
     described = builder.described(roles, others[:most])
     shown = tuple(dict.fromkeys(builder.column(name, "columns").name for name in config.shown_columns))
     names = dict.fromkeys((*roles.values(), *described, *others[:most]))
@@ -147,13 +154,23 @@ def dataset_from(table: Table, config: Config, by: str | None = None) -> Dataset
     return Dataset(source, columns, roles, builder.settings, described, shown, width, unsearched, kept, faults, recipe)
 
 
+def columns_from(table: Table, config: Config, names: Iterable[str], kinds: Mapping[str, Kind]) -> list[Column]:
+    """Some columns of another table, read as these kinds and derived as the config says, with no rows left out."""
+    builder = _Builder(table, config, None)
+    builder.kinds |= {folded(name): kind for name, kind in kinds.items()}
+    for name, text in config.derive.items():
+        builder.derive(tidied(name), text)
+    return [builder.column(name, "predict_file") for name in names]
+
+
 def _summed(source: Source, columns: dict[str, Column], kept: NDArray[np.bool_]) -> Source:
     """The filter's verdicts count too, since the columns that it reads may not be among these."""
     return replace(source, checksum=checksum_of([*(column.values for column in columns.values()), pd.Series(kept)]))
 
 
 def _roles(config: Config, by: str | None) -> dict[str, str]:
-    named = {key: getattr(config, key) for key in ("response", "predictor", "row_label", "order", "subject")}
+    named = {key: getattr(config, key) for key in ("response", "predictor", *BESIDE_THE_MODEL)}
+    named["order"] = config.order or (config.predictor if config.forecast else None)
     named |= {"gates.date_column": config.gates.date_column, "--by": by}
     return {key: name for key, name in named.items() if name}
 
@@ -168,6 +185,7 @@ class _Builder:
         self.names = list(table.names)
         self.read: dict[str, Column] = {}
         self.derived: dict[str, Column] = {}
+        self.kinds: dict[str, Kind] = {}  # By folded name, where another file has shown them.
         everything = list(dict.fromkeys([*self.names, *map(tidied, config.derive)]))
         unwanted = set(map(folded, config.ignore))
         self.ignored = {name for name in everything if folded(name) in unwanted}
@@ -228,7 +246,7 @@ class _Builder:
         if self.table.length >= ROWS_FOR_THREADS:
             with ThreadPoolExecutor(THREADS) as cores:  # Arrow parses without Python's lock.
                 list(cores.map(lambda name: self.column(name, "columns"), searched))
-        first = [roles[key] for key in ("predictor", "response", "row_label", "order", "subject") if key in roles]
+        first = [roles[key] for key in ("predictor", "response", *BESIDE_THE_MODEL) if key in roles]
         if self.config.columns is not None:
             return tuple(
                 dict.fromkeys([*first[:2], *(self.column(name, "columns").name for name in self.config.columns)])
@@ -242,7 +260,7 @@ class _Builder:
 
     def doubts(self, roles: dict[str, str], columns: dict[str, Column], kept: NDArray[np.bool_]) -> tuple[Fault, ...]:
         """Codes in what the model is made from, and rows that sum up others."""
-        modelled = self.config.model_copy(update={"row_label": None, "order": None, "subject": None, "gates": Gates()})
+        modelled = self.config.model_copy(update={**dict.fromkeys(BESIDE_THE_MODEL), "gates": Gates()})
         used = set(map(folded, wanted_columns(modelled)))
         inputs = [column for name, column in self.read.items() if folded(name) in used]
         found = list(code_faults(inputs, self.table.meanings, self.config.read))
@@ -270,7 +288,7 @@ class _Builder:
 
     def _declared_kind(self, name: str) -> Kind | None:
         settings = self.settings.get(name, VariableSettings())
-        return KINDS.get(settings.type) or ("text" if settings.reference else None)
+        return KINDS.get(settings.type) or ("text" if settings.reference else self.kinds.get(folded(name)))
 
     def _evaluate(self, text: str, key: str) -> tuple[TypedFormula, pd.Series, list[Column]]:
         formula = parse_formula(text, key)

@@ -11,7 +11,7 @@ from slr_report.data.table import spelt
 Floats = NDArray[np.float64]
 MOST_CODES, FEWEST_OTHERS = 3, 3
 ROWS_GLANCED_AT = 50_000
-RARE_ZERO = 0.2  # A commoner zero is more likely a real "none".
+RARE, FAR_ABOVE = 0.2, 5  # A commoner value is more likely real, if it is zero or is not so many ranges away.
 SMALLEST_NEGATIVE = 7
 FAR_BELOW, FILL_VALUE = 30, 1e12  # How many times the others' range a value must lie away, if it does not repeat.
 REPEATED_DIGIT = re.compile(r"-?(9+[6-9]|([5-8])\2+)(\.9+)?|-9")
@@ -46,8 +46,8 @@ def _stand_apart(distinct: Floats, counts: NDArray[np.intp], size: int) -> bool:
         return bool(is_far or (np.ptp(codes) <= MOST_CODES and (repeats > 1 if nines else stands_out and repeats > 2)))
     if nines:
         return bool(gap > span or (stands_out and repeats > 2 and gap > span / 3))
-    is_real_zero = codes[0] == 0 and repeats > RARE_ZERO * counts.sum()
-    is_far = stands_out and gap > (1 + 2 * (repeats < 3)) * span and not is_real_zero
+    is_real = repeats > RARE * counts.sum() and (codes[0] == 0 or 0 < gap < FAR_ABOVE * span)
+    is_far = stands_out and gap > (1 + 2 * (repeats < 3)) * span and not is_real
     return bool(size == 1 and len(rest) >= 8 and (is_far or gap > FILL_VALUE * span))
 
 

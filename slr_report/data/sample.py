@@ -1,6 +1,6 @@
 """The checked sample: the rows that the model is fitted to, and an account of the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,11 @@ from slr_report.config.settings import Config, Predict, VariableSettings
 from slr_report.data.column import Column
 from slr_report.data.dataset import Dataset
 from slr_report.data.names import folded, tidied
+from slr_report.data.new_values import typed_value
 from slr_report.data.source import Note
 from slr_report.data.table import spelt
 from slr_report.data.variable import Floats, Variable, encode_column
+from slr_report.data.weights import Weights, has_weight
 from slr_report.errors import ConfigError, DataError, quoted, rows_named, suggestion
 
 MIN_ROWS = 3
@@ -35,6 +37,7 @@ class Case:
     row: int | None = None
     out_of_scope: str | None = None
     filtered_out: bool = False
+    weight: float | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,6 +51,7 @@ class Sample:
     rows: pd.Index  # Their numbers in the source.
     counts: RowCounts
     cases: tuple[Case, ...]
+    weights: Weights | None = None
 
     def column(self, name: str) -> Column:
         """A column, in the rows used."""
@@ -88,10 +92,13 @@ def draw_sample(dataset: Dataset, config: Config) -> Sample:
     if order and order.kind not in ("number", "date"):
         raise ConfigError(f"order: {quoted(order.name)} must hold numbers or dates, to put the rows in sequence.")
     used = dataset.kept & x_column.values.notna().to_numpy() & y_column.values.notna().to_numpy()
+    weighing = dataset.role("weights")
+    if weighing and config.weight_type:
+        used &= has_weight(weighing, used, config.weight_type)
     kept, count = int(dataset.kept.sum()), int(used.sum())
     counts = RowCounts(len(used), len(used) - kept, kept - count, count)
     if count < MIN_ROWS:
-        raise DataError(_too_few(counts, x_column, y_column))
+        raise DataError(_too_few(counts, x_column, y_column, *filter(None, [weighing])))
     if count < len(used):
         x_column, y_column = x_column.take(used), y_column.take(used)
     (response, y), (predictor, x) = (
@@ -100,10 +107,12 @@ def draw_sample(dataset: Dataset, config: Config) -> Sample:
     )
     if count <= len(predictor.levels):
         raise DataError(f"Each level of {quoted(predictor.name)} has only one row, so groups cannot be compared.")
-    cases = (
-        _case(wish, f"predict (entry {place})", dataset, predictor) for place, wish in enumerate(config.predict, 1)
-    )
-    return Sample(dataset, response, predictor, x, y, used, x_column.values.index, counts, tuple(filter(None, cases)))
+    weights = None
+    if weighing and config.weight_type:
+        weights = Weights(config.weight_type, weighing.values.to_numpy(dtype=float)[used])
+    sample = Sample(dataset, response, predictor, x, y, used, x_column.values.index, counts, (), weights)
+    cases = (_case(wish, f"predict (entry {place})", sample, config) for place, wish in enumerate(config.predict, 1))
+    return replace(sample, cases=tuple(filter(None, cases)))
 
 
 def _too_few(counts: RowCounts, *columns: Column) -> str:
@@ -119,9 +128,11 @@ def _too_few(counts: RowCounts, *columns: Column) -> str:
     )
 
 
-def _case(wish: Predict, key: str, dataset: Dataset, predictor: Variable) -> Case | None:
+def _case(wish: Predict, key: str, sample: Sample, config: Config) -> Case | None:
+    dataset, predictor = sample.dataset, sample.predictor
     if wish.row is None:
-        return Case(predictor.encode(wish.x, key), wish.name, wish.observed, out_of_scope=wish.out_of_scope)
+        at = typed_value(wish.x, key, predictor, sample.x, dataset.columns[predictor.name], config.read)
+        return Case(at, wish.name, wish.observed, out_of_scope=wish.out_of_scope, weight=wish.weight)
     if (labels := dataset.role("row_label")) is None:
         raise ConfigError(f'{key}: row needs a column of names. Set row_label = "COLUMN" at the top of the config.')
     names = labels.values if labels.kind == "text" else labels.values.map(label_text).astype("str")
@@ -144,4 +155,6 @@ def _case(wish: Predict, key: str, dataset: Dataset, predictor: Variable) -> Cas
         raise DataError(f"{key}: {quoted(wish.row)} (row {rows[0]}) has no {quoted(predictor.name)}. Give x instead.")
     observed = wish.observed if wish.observed is not None or pd.isna(y) else float(y)
     name = wish.name or names.loc[rows[0]]
-    return Case(predictor.encode(x, key), name, observed, int(rows[0]), wish.out_of_scope, not included.any())
+    own = dataset.columns[dataset.roles["weights"]].values.loc[rows[0]] if config.weight_type == "precision" else 0
+    weight = wish.weight or (float(own) if own > 0 else None)
+    return Case(predictor.encode(x, key), name, observed, int(rows[0]), wish.out_of_scope, not included.any(), weight)

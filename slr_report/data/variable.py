@@ -54,8 +54,9 @@ class Variable:
     def moment(self, days: float) -> dt.datetime:
         """The date that is so many days after the origin."""
         assert self.origin
-        latest = (dt.datetime(9999, 12, 31) - self.origin) / dt.timedelta(days=1)
-        return self.origin + dt.timedelta(seconds=round(min(days, latest) * 86400, 3))
+        ends = dt.datetime(1, 1, 2), dt.datetime(9999, 12, 31)
+        earliest, latest = ((end - self.origin) / dt.timedelta(days=1) for end in ends)
+        return self.origin + dt.timedelta(seconds=round(min(max(days, earliest), latest) * 86400, 3))
 
     def is_possible(self, value: float) -> bool:
         """Whether a value lies within the declared limits."""

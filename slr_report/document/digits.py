@@ -29,7 +29,7 @@ class Digits:
         self.config, self.chosen = config, config.teaching.decimals
         typical = 1 if sample.response.logged else max(abs(findings.y.lower_quartile), abs(findings.y.upper_quartile))
         self.x = Term(sample.predictor, findings.x.sd or 1)
-        self.y = Response(sample.response, findings.y.sd or 1, model.sigma, typical, self.chosen)
+        self.y = Response(sample.response, findings.y.sd or 1, model.typical_sigma, typical, self.chosen)
         y_places = self.y.decimals + sample.response.logged
         # The printed equation must give the printed predictions, however far they are from x = 0.
         reach = max(float(np.abs(model.x).max()), *(abs(found.working.x) for found in findings.predictions))
@@ -56,8 +56,9 @@ class Digits:
             "squares": lambda value: max(
                 squares_places, decimals_for(value, 4) if value <= findings.fit.ms_error else squares_places
             ),
-            "correlation": lambda value: 3,
-            "leverage": lambda value: decimals_for(len(model.parameters) / model.n, 2),
+            # A standard curve is judged by how far r² falls short of 1.
+            "correlation": lambda value: max(3, decimals_for(1 - abs(value), 2)) if config.calibrates else 3,
+            "leverage": lambda value: decimals_for(model.rank / model.size, 2),
         }
 
     def decimals(self, kind: str, value: float) -> int:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import pandas as pd
 from markupsafe import Markup
 
 from slr_report.analysis.describe import FIRST_ROWS
 from slr_report.analysis.findings import Findings, find
 from slr_report.analysis.monitoring import Monitoring
+from slr_report.analysis.scoring import score
+from slr_report.data.new_rows import NewRows
 from slr_report.document.digits import Digits, columns_that_fit
 from slr_report.document.editions import REPORT, Edition
 from slr_report.document.english import name_in_words
@@ -19,6 +22,7 @@ from slr_report.document.figures.plans import plan_charts
 from slr_report.document.outline import Outline
 from slr_report.document.results import monitoring_of, results_of, versions
 from slr_report.document.scripts.both import write_scripts
+from slr_report.errors import ConfigError
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Document:
     findings: Findings
     monitoring: Monitoring = field(default_factory=Monitoring)
     extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, a time stamp, or a note for the key.
+    new_rows: NewRows | None = None  # To predict for.
 
     @cached_property
     def digits(self) -> Digits:
@@ -43,10 +48,19 @@ class Document:
     def lesson(self) -> "Document":
         """What a student can see: the two columns, by the textbook. The key adds what else the whole file shows."""
         found = self.findings
+        if not found.config.is_ordinary:
+            raise ConfigError(
+                "Worksheets and keys teach ordinary least squares. Remove weights and intercept, or build the report."
+            )
         if not found.searched:
             return self
         beyond = {"beyond": self.words("words/trust.jinja", lambda say: say.summary())} if found.discoveries else {}
         return Document(find(found.sample, found.config, as_lesson=True), self.monitoring, {**self.extras, **beyond})
+
+    @cached_property
+    def scored(self) -> pd.DataFrame | None:
+        """The rows of `predict_file`, each with its predictions."""
+        return score(self.findings, self.new_rows) if self.new_rows else None
 
     def for_edition(self, edition: Edition) -> "Document":
         """Editions that ask questions teach the textbook's method."""
@@ -121,6 +135,8 @@ class Document:
             "x": self.digits.x,
             "y": self.digits.y,
             "counts": found.sample.counts,
+            "weights_column": dataset.roles.get("weights"),
+            "has_other_columns": dataset.width > len(dataset.shown),
             "source": dataset.source,
             "group": {"column": dataset.roles["--by"], "value": dataset.group} if dataset.group is not None else None,
             "observation": config.study.observation or "observation",
@@ -129,6 +145,7 @@ class Document:
             "gates": monitoring.gates,
             "unchecked": monitoring.unchecked,
             "history": monitoring.history,
+            "scored": self.new_rows and self.new_rows.tally(found.x.minimum, found.x.maximum),
             "student": self.extras.get("student"),
             "beyond": self.extras.get("beyond"),
             "stamp": self.extras.get("stamp"),

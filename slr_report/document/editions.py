@@ -21,7 +21,7 @@ class Edition:
 
 REPORT = Edition(
     "report",
-    ("summary", "changes", *LESSON, "reproduce"),
+    ("summary", "changes", *LESSON, "calibration", "reproduce"),
     shows_answers=True,
     shows_commentary=True,
     shows_contents=True,

@@ -65,6 +65,8 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "season": numbers.season,
         "ratio": lambda value: numbers.significant(value, 2),
         "rough_percent": numbers.rough_percent,
+        "whole_percent": lambda share: f"{numbers.fixed(100 * share, 0)}%",
+        "tenths": lambda value: numbers.fixed(value, 1),
         "factor": numbers.factor,
         "beside": lambda value, limit: numbers.fixed(
             value, numbers.beside(value, limit, numbers.decimals_for(value, 3))

@@ -29,6 +29,7 @@ class Limits:
     groups_in_colour: int = FEW_GROUPS
     rows_in_colour: int = 1500
     units_drawn: int = 60
+    dots: int = 2000  # More are counted in a grid.
     rows_in_sums: int = 200
     smoother_rows: int = SMOOTHER_ROWS
     qq_points: int = QQ_POINTS

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from slr_report.analysis.answer import Answer
+from slr_report.analysis.by_group import ByGroup, Comparison
+from slr_report.analysis.calibration import Calibration, Unknown
 from slr_report.analysis.change import Change, sketch
 from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.findings import Findings
@@ -21,6 +23,7 @@ from slr_report.version import SCHEMA_VERSION, VERSION
 
 LIBRARIES = ("statsmodels", "scipy", "numpy", "pandas")
 PREDICTED = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "extrapolation", "residual")
+ADVISED = ("expected", "range_low", "range_high", "forecast")
 
 FIGURES = ("estimate", "conf_low", "conf_high", "p_value")
 FLAGGED = ["row", "label", "std_residual", "leverage", "cooks_distance"]
@@ -49,12 +52,15 @@ def results_of(found: Findings) -> dict[str, Any]:
                 "derived": _formulas_behind(found),
                 "group": sample.dataset.group,
                 "origin": x.origin,
+                "weights": sample.dataset.roles.get("weights"),
+                "weight_type": config.weight_type,
+                "through_zero": not config.intercept,
             },
             "rows": asdict(sample.counts),
             "answer": answer_of(found.answer),
             "discoveries": list(map(_discovery, found.discoveries)),
-            "coefficients": [asdict(coefficient) for coefficient in found.coefficients],
-            "fit": asdict(found.fit),
+            "coefficients": [asdict(coefficient) for coefficient in found.coefficients[not config.intercept :]],
+            "fit": asdict(found.fit) | asdict(found.association) | {"n": found.model.size},
             "slope_test": {
                 **{key: getattr(config, key) for key in ("null_slope", "alternative", "alpha")},
                 **{key: getattr(found.test, key) for key in ("statistic", "p_value", "rejected")},
@@ -65,6 +71,7 @@ def results_of(found: Findings) -> dict[str, Any]:
             "trust": {
                 name: {key: rating[key] for key in ("level", "concerns")}
                 for name, rating in asdict(found.trust).items()
+                if name != "intervals"
             },
             "robustness": {
                 "outcome": found.robustness.outcome,
@@ -78,6 +85,10 @@ def results_of(found: Findings) -> dict[str, Any]:
             "outliers": _flagged(found.outliers),
             "influential": _flagged(found.influential),
             "predictions": [_prediction(prediction, x) for prediction in found.predictions],
+            "ranges": _ranges(found),
+            "inverse": [_unknown(one, x) for one in found.calibration.unknowns] if found.calibration else [],
+            "calibration": found.calibration and _calibration(found.calibration),
+            "by_group": found.by_group and _by_group(found.by_group),
             "data": {
                 "source": source.name,
                 "sheet": source.part,
@@ -177,11 +188,49 @@ def _flagged(flagged: Flagged) -> dict[str, Any]:
 
 def _prediction(prediction: Prediction, predictor: Variable) -> dict[str, Any]:
     case = prediction.case
-    x = predictor.levels[int(case.x)] if predictor.levels else predictor.moment(case.x) if predictor.origin else case.x
     return {
-        "x": x,
-        **{key: getattr(prediction, key) for key in PREDICTED},
+        "x": predictor.levels[int(case.x)] if predictor.levels else _as_x(case.x, predictor),
+        **{key: getattr(prediction, key) for key in (*PREDICTED, *ADVISED)},
         **{key: getattr(case, key) for key in ("name", "row", "observed", "out_of_scope")},
-        "seasonal": prediction.seasonal and asdict(prediction.seasonal),
         "impossible": prediction.impossible_x or prediction.impossible_fit,
     }
+
+
+def _as_x(value: float | None, predictor: Variable) -> Any:
+    return predictor.moment(value) if predictor.origin and value is not None else value
+
+
+def _ranges(found: Findings) -> dict[str, Any]:
+    outlook = found.outlook
+    ours, textbook = map(asdict, outlook.coverage) if outlook.coverage else (None, None)
+    forecast = None
+    if found.forecasts and (forecaster := outlook.forecaster):
+        forecast = {key: getattr(forecaster, key) for key in ("rows", "on_logs", "memory", "widening")}
+        forecast["coverage"] = forecaster.coverage and asdict(forecaster.coverage)
+    return {"follows": outlook.follows, "coverage": ours, "textbook_coverage": textbook, "forecast": forecast}
+
+
+def _unknown(unknown: Unknown, predictor: Variable) -> dict[str, Any]:
+    estimates = {key: _as_x(getattr(unknown, key), predictor) for key in ("x", "conf_low", "conf_high")}
+    return asdict(unknown.reading) | estimates | {"extrapolation": unknown.extrapolation, "below": unknown.below}
+
+
+def _calibration(calibration: Calibration) -> dict[str, Any]:
+    limits = calibration.limits
+    return {"standards": list(map(asdict, calibration.standards)), "limits": limits and asdict(limits)}
+
+
+def _by_group(by_group: ByGroup) -> dict[str, Any]:
+    slopes = [
+        {"level": group.level, "n": group.n, "intercept": group.intercept}
+        | {key: getattr(group.test, key, None) for key in (*FIGURES, "std_error")}
+        for group in by_group.groups
+    ]
+    return {"column": by_group.column, "slopes": slopes, "equal_slopes": comparison_of(by_group.equal_slopes)}
+
+
+def comparison_of(comparison: Comparison) -> dict[str, Any]:
+    """The test of equal slopes, as the results and a batch's index publish it."""
+    test, method = comparison.test, "pooled" if comparison.is_pooled else "welch"
+    figures = {"statistic": test.statistic, "df": comparison.groups - 1, "df_residual": test.df}
+    return strict({"method": method, **figures, "p_value": test.p_value, "significant": test.rejected})

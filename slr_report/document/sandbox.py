@@ -49,7 +49,7 @@ def _is_array(value: Any) -> bool:
 @cache
 def _may_read(kind: type, attr: str) -> bool:
     if issubclass(kind, BaseModel):
-        return attr in kind.model_fields and attr not in ("data", "sql")
+        return attr in kind.model_fields and attr not in ("data", "predict_file", "sql")
     if issubclass(kind, Sample):
         return attr in SAMPLE_ATTRIBUTES
     if issubclass(kind, str | tuple | dt.date):

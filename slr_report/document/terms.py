@@ -94,6 +94,17 @@ class Term:
             return self.amount(round(value * per_day) / per_day)
         return self._unit.attach(numbers.fixed(value, numbers.decimals_for(self._resolution, 3), not self.is_year))
 
+    def estimated(self, value: float, margin: float | None) -> str:
+        """A value that was worked back from y, to the place that its margin of error supports. It has no unit."""
+        if self.kind == "date":
+            return self.average(value)
+        places = numbers.decimals_for(min(margin or self._resolution, self._resolution), 2)
+        return numbers.fixed(value, places, not self.is_year)
+
+    def with_unit(self, low: str, high: str | None = None) -> str:
+        """A number, or a range of two, that is already text."""
+        return self._unit.attach(low) if high is None else self._unit.attach_to_range(low, high)
+
     def amounts(self, low: float, high: float) -> str:
         """A range of such values."""
         return self._unit.attach_to_range(self.number(low), self.number(high))

@@ -30,6 +30,7 @@ FORMATS = {
         Format("html", "html", images="svg", commands=("batch", "assign"), other_extensions=("htm",)),
         Format("pdf", "pdf", images="print", commands=("batch", "assign"), is_slow=True),
         Format("json", "json", commands=("batch",)),
+        Format("csv", "csv"),
         Format("xml", "quiz"),
     )
 }

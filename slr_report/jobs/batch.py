@@ -100,6 +100,8 @@ def _config(source: str, batch: Batch) -> Config | ConfigError:
         config = load_config(source, batch.overrides)
         require_history(config.gates, batch.compare_to is not None)
         check_questions(config.teaching)
+        if config.predict_file:
+            raise ConfigError("A batch cannot score predict_file. Use slr-report build, with -o scored.csv.")
         return config
     except ConfigError as error:
         return error

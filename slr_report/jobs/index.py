@@ -3,12 +3,13 @@
 import contextlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
+from slr_report.analysis.by_group import Slope, compare_slopes, slope_of
 from slr_report.config.settings import Assumption, Config, Gates
 from slr_report.document.document import Document
-from slr_report.document.results import answer_of
+from slr_report.document.results import answer_of, comparison_of
 from slr_report.errors import ConfigError, OutputError, ReportError, listed, quoted
 from slr_report.file_names import csv_file
 from slr_report.jobs.folder import INDEX, Folder
@@ -46,10 +47,11 @@ def facts_of(document: Document) -> dict[str, Any]:
     """What the index and the console say of one report."""
     found, monitoring, answer = document.findings, document.monitoring, answer_of(document.findings.answer)
     verdicts = {name: check.verdict for name, check in found.assumptions.items()}
+    slope = slope_of(found.answer.test, found.model, found.answer.is_textbook)
     return {
         **answer,
         **verdicts,
-        "n": found.model.n,
+        "n": found.model.size,
         "slope": answer["estimate"],
         "r_squared": found.fit.r_squared,
         "failed_gates": " ".join(document.failed_gates) or None,
@@ -59,6 +61,7 @@ def facts_of(document: Document) -> dict[str, Any]:
         "needs_new_data": found.config.gates.new_data,
         "discoveries": [one.kind for one in found.told],
         "encoding_advice": found.sample.dataset.source.encoding_advice,
+        "slope_to_compare": slope and asdict(slope),
         "slope_label": document.slope_label,
     }
 
@@ -113,6 +116,11 @@ def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool 
         for outcome in outcomes
     ]
     tested = [report for report in reports if report["p_value"] is not None]
+    labels = {outcome.facts["slope_label"] for outcome in outcomes if outcome.facts}
+    # Slopes can share an axis, or a test, only if they measure the same thing.
+    slope_label = min(labels) if overview.by and len(labels) == 1 else None
+    slopes = [Slope(**slope) for outcome in outcomes if (slope := outcome.facts.get("slope_to_compare"))]
+    config = overview.config if slope_label and len(slopes) > 1 else None
     summary = {
         "schema_version": SCHEMA_VERSION,
         "finished": finished,
@@ -121,14 +129,12 @@ def index_files(run: Run, overview: Overview, stamp: str | None, finished: bool 
         "tested": len(tested),
         "significant": sum(report["significant"] for report in tested),
         "significant_by_chance": overview.config.alpha * len(tested) if overview.config else None,
+        "equal_slopes": config and comparison_of(compare_slopes(slopes, config)),
         "gone": run.gone,
         "unrelated_files": run.unrelated,
         "failed_gates": overview.failed_gates(run),
         "reports": reports,
     } | ({"generated_at": stamp} if stamp else {})
-    labels = {outcome.facts["slope_label"] for outcome in outcomes if outcome.facts}
-    # Slopes can share an axis only if they measure the same thing.
-    slope_label = min(labels) if overview.by and len(labels) == 1 else None
     return {
         "index.html": index_page(summary, overview.config, slope_label),
         "index.csv": csv_file(list(reports[0]), (list(report.values()) for report in reports)),

@@ -6,6 +6,7 @@ import numpy as np
 
 from slr_report.config.settings import Config, Style
 from slr_report.document import numbers
+from slr_report.document.digits import p_is
 from slr_report.document.environment import rendering
 from slr_report.document.figures.chart import Axis, Chart, Marks
 from slr_report.document.figures.images import draw
@@ -27,6 +28,7 @@ def index_page(summary: dict[str, Any], config: Config | None, slope_label: str 
         "estimate": numbers.significant,
         "correlation": lambda value: numbers.fixed(value, min(8, numbers.beside(value, 1, 3))),
         "p_value": lambda value: numbers.p_value(value, alpha),
+        "p_is": lambda value: p_is(value, alpha),
     }
     context = {
         "config": config and config.without_source(),

@@ -46,8 +46,7 @@ def test_the_textbook_method_mends_nothing_and_does_not_call_its_test_sound(name
 def test_a_seasonal_prediction():
     (case,) = fit(structured.quarterly(), predict=[{"x": 2012.75}]).to_dict()["predictions"]
     expected, low, high = EXPECTED["seasonal_prediction"]
-    assert case["seasonal"]["expected"] == pytest.approx(expected)
-    assert case["seasonal"]["high"] - case["seasonal"]["low"] == pytest.approx(high - low, rel=0.01)
+    assert [case["expected"], case["range_low"], case["range_high"]] == pytest.approx([expected, low, high], rel=1e-3)
 
 
 def test_reversed_slopes():

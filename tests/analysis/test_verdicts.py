@@ -101,7 +101,9 @@ def test_unequal_spread_puts_the_robust_interval_first():
     assert (
         "robust confidence interval 35.4 to 61.6 francs" in results["narrative"]["summary"]
     )  # 48.5 ± 1.970 × 6.64, from R.
-    assert results["trust"]["predictions"]["level"] == "unreliable"
+    assert "spread" in results["ranges"]["follows"]
+    textbook = slr_report.analyze(example("engel", "toml"), method="textbook").to_dict()
+    assert textbook["trust"]["predictions"]["level"] == "unreliable"
 
 
 def test_logs_are_suggested_but_never_applied():

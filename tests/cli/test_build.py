@@ -128,7 +128,7 @@ def test_an_input_is_never_replaced(cli):
     line().to_json("data.json", orient="records")
     before = Path("data.json").read_bytes()
     os.link("data.json", "link.json")
-    for output in ("data.json", "./link.json", "data.csv"):
+    for output in ("data.json", "./link.json", "data.txt"):
         assert cli("build", "data.json", *PAIR, "-o", output).exit_code == 2
     assert Path("data.json").read_bytes() == before
 

@@ -226,3 +226,28 @@ def test_r_gives_the_answer(name, save, needs):
     needs("no package called" not in run.stderr, "R's sandwich package")
     assert run.returncode == 0, run.stderr + code
     assert list(map(float, run.stdout.rpartition("@")[2].split())) == pytest.approx(want, rel=1e-7)
+
+
+FUNNEL = line(n=80).assign(y=lambda rows: 3 * rows.x + rows.x**2 * (line(0, 80, seed=1).y - 5), w=np.arange(80) % 4)
+SPECIAL = {
+    f"{kind}, {intercept}": {"intercept": intercept} | ({"weights": "w", "weight_type": kind} if kind else {})
+    for kind in (None, "precision", "frequency", "sampling")
+    for intercept in (True, False)
+    if kind or not intercept
+}
+
+
+@pytest.mark.parametrize("name", SPECIAL)
+def test_both_give_a_special_fit_and_its_answer(name, save, needs):
+    FUNNEL.rename(columns={"x": "my x"}).to_csv("data.csv", index=False)
+    analysis, scope = fit("data.csv", predictor="my x", **SPECIAL[name]), {}
+    results = analysis.to_dict()
+    want = [results["answer"][key] for key in ("estimate", "conf_low", "conf_high")]
+    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(action="ignore"):
+        exec(script(analysis, "python"), scope)
+    assert list(scope["interval"]) == pytest.approx(want)
+    code = script(analysis, "r") + '\ncat("\\n@", sprintf("%.15g", interval))'
+    result = subprocess.run([needs(shutil.which("Rscript"), "R"), save("a.R", code)], capture_output=True, text=True)
+    assert list(map(float, result.stdout.rpartition("@")[2].split())) == pytest.approx(want), result.stderr
+    limit = f"{results['predictions'][-1]['pred_high']:.5f}"[:-3]
+    assert "sampling" in name or (limit in printed.getvalue() and limit in result.stdout)

@@ -100,7 +100,7 @@ def test_house_style(pango, save):
 
 
 @pytest.mark.parametrize("grouped", [False, True])
-@pytest.mark.parametrize("section", [name for name in get_args(Section) if name != "changes"])
+@pytest.mark.parametrize("section", [name for name in get_args(Section) if name not in ("changes", "calibration")])
 def test_any_one_section_stands_alone_and_keeps_what_changed(section, grouped, monkeypatch):
     frame = line(n=90).assign(y=lambda rows: rows.y + rows.x**2 * (line(0, 90, seed=1).y - 5) + 900 * (rows.index == 0))
     frame = frame.assign(x=pd.qcut(frame.x, 3, list("abc"))) if grouped else frame

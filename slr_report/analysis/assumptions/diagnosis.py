@@ -5,7 +5,7 @@ spread, and both are taken out before judging the residuals' shape.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,7 @@ class Diagnosis:
     equal_variance: Check
     normality: Check
     independence: Check | None  # None without an order.
-    wild_rows: NDArray[np.intp]
+    wild_rows: NDArray[np.intp] = field(repr=False)
 
     def revised(self, checks: Mapping[str, Any]) -> "Diagnosis":
         """With some checks replaced, by name."""

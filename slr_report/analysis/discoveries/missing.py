@@ -39,7 +39,7 @@ def find_missing(scene: Scene) -> Missing | None:
     sample, dataset = scene.sample, scene.sample.dataset
     count, pair = sample.counts.missing, (sample.response.name, sample.predictor.name)
     share = count / (count + sample.counts.used)
-    if share < LEAST_SHARE or count < FEWEST_ROWS:
+    if share < LEAST_SHARE or count < FEWEST_ROWS or scene.config.calibration:  # Those are its unknowns.
         return None
     gaps = {name: int(dataset.columns[name].values.isna().to_numpy()[dataset.kept].sum()) for name in pair}
     lost, used = (np.flatnonzero(mask) for mask in (dataset.kept & ~sample.used, sample.used))

@@ -58,7 +58,7 @@ def masked_rows(model: Model, linearity: Check, cooks_cutoff: float) -> tuple[ND
     if mask.sum() < 2 or (rest := refit_without(model, mask)) is None or rest.is_exact:
         return None
     at = model.x[mask]
-    misses = (model.y[mask] - rest.predict(at)) / (rest.sigma * (1 + rest.leverage_at(at)) ** 0.5)
+    misses = (model.y[mask] - rest.predict(at)) / np.hypot(rest.sigma, rest.error_at(at))
     slopes, error = (model.coefficients[1], rest.coefficients[1]), rest.std_errors(rest.covariance)[1]
     if (
         np.abs(misses).max() < critical_t(1 - LEVEL / model.n, rest.df)

@@ -31,8 +31,9 @@ class Survey:
 
 
 def plain_survey(scene: Scene, structure: Structure) -> Survey:
-    """For a lesson."""
-    return Survey(structure.diagnosis, weigh_logs(scene.sample, scene.model, structure.diagnosis))
+    """For a lesson, or a fit that is not ordinary."""
+    logs = weigh_logs(scene.sample, scene.model, structure.diagnosis) if scene.model.is_ordinary else Advice()
+    return Survey(structure.diagnosis, logs)
 
 
 def survey(scene: Scene, structure: Structure, answer: Answer) -> Survey:

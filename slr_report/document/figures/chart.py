@@ -29,6 +29,7 @@ class Marks:
     x: Floats
     y: Floats
     legend: str | None = None
+    areas: Floats | None = None  # Of dots, each over the usual.
 
 
 @dataclass(frozen=True, repr=False)

@@ -29,9 +29,11 @@ class Diagnostics:
     def __init__(self, found: Findings, digits: Digits, neutral: bool) -> None:
         self.found, self.digits, self.model, self.neutral = found, digits, found.model, neutral
         y = digits.y
+        unit = " (log scale)" if y.logged else f" ({y.unit})" if y.unit else ""
+        self.counts = None if self.model.weight_type == "precision" else self.model.weights
         self.residual_axis = Axis(
-            "Residual" + (" (log scale)" if y.logged else f" ({y.unit})" if y.unit else ""),
-            limits(self.model.residuals),
+            "Residual × √weight" if self.model.weight_type == "precision" else f"Residual{unit}",
+            limits(self.model.even_residuals),
         )
         self.outliers = () if neutral else found.outliers.rows
         self.influential = () if neutral else found.influential.rows
@@ -53,9 +55,11 @@ class Diagnostics:
         self, y: Floats, y_axis: Axis, named: tuple[Row, ...], *guides: Marks, top: Axis | None = None
     ) -> Chart:
         wavy = self.found.assumptions["linearity"].reason == "wave"
-        curve = None if self.digits.x.levels else smooth(self.x, y, wavy and bool(guides))
+        curve = (
+            None if self.digits.x.levels else smooth(self.model.each(self.x), self.model.each(y), wavy and bool(guides))
+        )
         layers = (
-            cloud(self.x, y, self.x_axis, y_axis, narrow=True),
+            cloud(self.x, y, self.x_axis, y_axis, narrow=True, weights=self.counts),
             *guides,
             *([Marks("smooth", *curve)] if curve else []),
             *flagged(self.outliers, self.x, y),
@@ -66,7 +70,7 @@ class Diagnostics:
         """Residuals against fitted values."""
         named = self.found.outliers.worst if self.neutral else self.outliers[:3]
         zero = level_line("mean", self.x_axis, 0)
-        return self._against_fit(self.model.residuals, self.residual_axis, named, zero, top=self.top)
+        return self._against_fit(self.model.even_residuals, self.residual_axis, named, zero, top=self.top)
 
     def scale_location(self) -> Chart:
         """The size of the residuals against fitted values."""
@@ -75,7 +79,7 @@ class Diagnostics:
 
     def quantiles(self) -> Chart:
         """The normal Q-Q plot, with its envelope."""
-        scores, ordered, low, high = quantile_plot(self.model.std_residuals)
+        scores, ordered, low, high = quantile_plot(self.model.each(self.model.std_residuals))
         layers = (
             band("prediction_band", scores, low, high),
             Marks("mean", scores[[0, -1]], scores[[0, -1]]),
@@ -90,13 +94,18 @@ class Diagnostics:
 
     def histogram(self) -> Chart:
         """The residuals beside a normal curve."""
-        residuals, sigma = self.model.residuals, self.model.sigma
+        residuals, sigma = self.model.each(self.model.even_residuals), self.model.sigma
         counts, edges = np.histogram(residuals, int(np.clip(2 * len(residuals) ** (1 / 3) + 2, 5, 50)))
+        counts = counts * self.model.size / len(residuals)
         x = np.linspace(*limits(edges, [-2.5 * sigma, 2.5 * sigma], margin=0.02), 80)
-        normal = np.exp(-0.5 * (x / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi)) * len(residuals) * (edges[1] - edges[0])
+        normal = (
+            np.exp(-0.5 * (x / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi)) * self.model.size * (edges[1] - edges[0])
+        )
         corners = np.column_stack([edges[:-1], edges[:-1], edges[1:], edges[1:], np.full(len(counts), np.nan)]).ravel()
         layers = (Marks("bars", corners, np.outer(counts, [0, 1, 1, 0, 0]).ravel()), Marks("smooth", x, normal))
-        y_axis = Axis("Number of rows", (0, limits(counts, normal, 0)[1]), "whole")
+        y_axis = Axis(
+            "Count" if self.model.size > self.model.n else "Number of rows", (0, limits(counts, normal, 0)[1]), "whole"
+        )
         return Chart(HALF, Axis(self.residual_axis.label, (x[0], x[-1])), y_axis, layers)
 
     def leverage(self) -> Chart:
@@ -106,7 +115,7 @@ class Diagnostics:
         layers = [cloud(x, y, *axes, narrow=True), level_line("mean", axes[0], 0)]
         if not self.neutral:
             grid = np.linspace(axes[0].limits[1] / 100, min(axes[0].limits[1], 0.999), 40)
-            contour = np.sqrt(config.cooks_cutoff * len(self.model.parameters) * (1 - grid) / grid)
+            contour = np.sqrt(config.cooks_cutoff * self.model.rank * (1 - grid) / grid)
             if contour.min() < max(map(abs, axes[1].limits)):
                 layers.append(Marks("cutoff", np.r_[grid, np.nan, grid], np.r_[contour, np.nan, -contour]))
         return Chart(HALF, *axes, (*layers, *flagged(self.influential, x, y)), labelled(self.most_influential, x, y))
@@ -129,7 +138,7 @@ class Diagnostics:
         timeline, x_axis = self.found.timeline, time_axis(self.found)
         assert timeline
         sequence = timeline.sequence
-        x, y = timeline.values[sequence.rows], self.model.residuals[sequence.rows]
+        x, y = timeline.values[sequence.rows], self.model.even_residuals[sequence.rows]
         trace = [Marks("trace", x, y)] if len(x) <= MOST_DOTS and not sequence.has_ties else []
         layers = (level_line("mean", x_axis, 0), *trace, cloud(x, y, x_axis, self.residual_axis))
         return Chart(STRIP, x_axis, self.residual_axis, layers)

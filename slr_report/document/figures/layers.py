@@ -7,14 +7,17 @@ from numpy.typing import ArrayLike
 
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.influence import Row
+from slr_report.data.weights import Weights
 from slr_report.document.english import name_in_words, sentence_case
 from slr_report.document.figures.chart import Axis, Density, Floats, Label, Limits, Marks
+from slr_report.document.limits import MOST
 from slr_report.document.terms import Term
 
 EPOCH = np.datetime64(0, "s").item()
-MOST_DOTS = 2000
+MOST_DOTS = MOST.dots
 CELLS = (56, 120)
 MOST_LABELS = 4
+SMALLEST_DOT, LARGEST_DOT = 0.3, 10
 
 
 def limits(*values: ArrayLike, margin: float = 0.05) -> Limits:
@@ -56,10 +59,13 @@ def time_axis(found: Findings) -> Axis:
     )
 
 
-def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, narrow: bool = False) -> Marks | Density:
+def cloud(
+    x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, narrow: bool = False, weights: Weights | None = None
+) -> Marks | Density:
     """Every row: as dots, or when there are too many to tell apart, as counts in a grid."""
     if len(x) <= MOST_DOTS:
-        return Marks("rows", x, y)
+        return Marks("rows", x, y, areas=areas_of(weights))
+    shares = weights.values / weights.values.mean() if weights and weights.type != "precision" else None
     height, width = CELLS[0], CELLS[1] // (1 + narrow) + 10 * narrow
     cells = np.zeros(height * width + 1, dtype=np.intp)
     for start in range(0, len(x), 250_000):  # In blocks that stay in the processor's cache.
@@ -69,8 +75,18 @@ def cloud(x: Floats, y: Floats, x_axis: Axis, y_axis: Axis, narrow: bool = False
         )
         inside = (across >= 0) & (across < width) & (up >= 0) & (up < height)
         place = np.where(inside, np.floor(up) * width + across, height * width)
-        cells += np.bincount(place.astype(np.intp), minlength=len(cells))
+        own = None if shares is None else shares[start : start + 250_000]
+        cells += np.ceil(np.bincount(place.astype(np.intp), own, len(cells))).astype(np.intp)
     return Density(cells[:-1].reshape(height, width))
+
+
+def areas_of(weights: Weights | None) -> Floats | None:
+    """In proportion to the weights, as far as a dot can shrink and still be seen."""
+    if weights is None:
+        return None
+    return np.maximum(
+        weights.values / max(weights.values.mean() / 1.5, weights.values.max() / LARGEST_DOT), SMALLEST_DOT
+    )
 
 
 def jitter(codes: Floats) -> Floats:

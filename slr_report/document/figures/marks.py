@@ -33,6 +33,9 @@ LINES: dict[str, dict[str, Any]] = {
     "cutoff": {"color": VERMILION, "linewidth": 0.9, "dashes": (1.5, 2)},
     "distance": {"color": "#e69f00", "linewidth": 0.6},
     "trace": {"color": "#a9b1ba", "linewidth": 0.6},
+    "series": {"color": INK, "linewidth": 0.8},
+    "range": {"color": ACCENT, "linewidth": 5, "alpha": 0.3, "solid_capstyle": "butt"},
+    "textbook": {"color": INK, "linewidth": 0.7, "dashes": (4, 2)},
     "stems": {"color": GREY, "linewidth": 0.9},
     **{
         f"group{place}": {
@@ -100,6 +103,9 @@ def _dots(axes: Axes, chart: Chart, layer: Marks, compact: bool) -> None:
     """
     size = DOTS[layer.style] * (1 if len(layer.x) <= 250 else 0.75) * (0.85 if chart.size == HALF else 1)
     ink: dict[str, Any] = {"color": "#46515e", "alpha": 0.6}
+    if layer.areas is not None:
+        axes.scatter(layer.x, layer.y, size**2 * layer.areas, linewidths=0, zorder=2, **ink)
+        return
     if not compact:
         axes.add_artist(Line2D(layer.x, layer.y, linestyle="", marker="o", markersize=size, markeredgewidth=0, **ink))
         return

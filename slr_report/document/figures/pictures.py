@@ -1,5 +1,6 @@
 """The summary's figure, where it has a discovery to show."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import singledispatchmethod
 
@@ -42,18 +43,34 @@ class Pictures:
     @of.register(Clusters)
     def _by_group(self, one: Adjusted | Clusters) -> Chart:
         names = (one.levels if one.groups else THIRDS) if isinstance(one, Adjusted) else ()
-        drawn, few = subsample(self.model.n, MOST.rows_in_colour), one.codes.max() < FEW_GROUPS
-        dots, lines = list[Marks | Density]([] if few else [self.scatter.rows]), list[Marks]()
+        lines = {}
         for code in np.argsort(-np.bincount(one.codes + 1)[1:], kind="stable")[: MOST.units_drawn]:
-            x, y = self.model.x[one.codes == code], self.model.y[one.codes == code]
-            ends = np.array([x.min(), x.max()])
-            heights = y.mean() + (one.within.estimate or 0) * (ends - x.mean())
-            lines.append(Marks(f"within{code}" if few else "within", ends, heights))
-        for code in range(one.codes.max() + 1) if few else ():
-            own = drawn[one.codes[drawn] == code]
-            legend = names[code] if names else None
-            dots.append(Marks(f"group{code}", self.scatter.x[own], self.model.y[own], legend))
-        return self._chart(*dots, *lines, self.scatter.line("overall", self.model, "All rows"))
+            x, y, slope = self.model.x[one.codes == code], self.model.y[one.codes == code], one.within.estimate or 0
+            lines[code] = (y.mean() - slope * x.mean(), slope)
+        return self._coloured(one.codes, names, lines)
+
+    def own_slopes(self) -> Chart:
+        """The config's groups, each with its own line."""
+        by_group = self.found.by_group
+        assert by_group
+        lines = {
+            code: (group.intercept or 0, group.test.estimate or 0)
+            for code, group in enumerate(by_group.groups)
+            if group.test
+        }
+        return self._coloured(by_group.codes, [group.level for group in by_group.groups], lines)
+
+    def _coloured(self, codes: np.ndarray, names: Sequence[str], lines: Mapping[int, tuple[float, float]]) -> Chart:
+        """`lines` holds each group's intercept and slope."""
+        drawn, few = subsample(self.model.n, MOST.rows_in_colour), codes.max() < FEW_GROUPS
+        layers: list[Marks | Density] = [] if few else [self.scatter.rows]
+        for code in range(codes.max() + 1) if few else ():
+            own = drawn[codes[drawn] == code]
+            layers.append(Marks(f"group{code}", self.scatter.x[own], self.model.y[own], names[code] if names else None))
+        for code, (intercept, slope) in lines.items():
+            ends = np.quantile(self.model.x[codes == code], [0, 1])
+            layers.append(Marks(f"within{code}" if few else "within", ends, intercept + slope * ends))
+        return self._chart(*layers, self.scatter.line("overall", self.model, "All rows"))
 
     @of.register
     def _apart(self, one: OutlierGroup) -> Chart:

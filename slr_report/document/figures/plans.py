@@ -9,6 +9,7 @@ from slr_report.document.figures.chart import Chart
 from slr_report.document.figures.diagnostics import Diagnostics
 from slr_report.document.figures.history import FEWEST_RUNS, history_chart
 from slr_report.document.figures.pictures import Pictures
+from slr_report.document.figures.predictions import Predictions
 from slr_report.document.figures.scatter import Scatter
 
 
@@ -16,6 +17,7 @@ def plan_charts(found: Findings, digits: Digits, history: History | None, neutra
     """`neutral` charts are a worksheet's: the evidence, without the findings."""
     scatter, diagnostics = Scatter(found, digits), Diagnostics(found, digits, neutral)
     finding = partial(Pictures(scatter).of, found.pictured) if found.pictured else scatter.finding
+    finding = Pictures(scatter).own_slopes if found.by_group else finding
     plans = {
         "finding": None if neutral else finding,
         "scatter": scatter.relationship,
@@ -28,7 +30,7 @@ def plan_charts(found: Findings, digits: Digits, history: History | None, neutra
         "cooks": diagnostics.cooks,
         "order": diagnostics.in_order if found.shows_order else None,
         "refit": scatter.refit if found.refit and not neutral else None,
-        "bands": None if neutral else scatter.bands,
+        "bands": None if neutral else Predictions(scatter).chart,
     }
     if history and len(history.runs) >= FEWEST_RUNS and not neutral:
         plans["history"] = partial(history_chart, history, found, digits)

@@ -5,15 +5,12 @@ import numpy as np
 from slr_report.analysis.curves import smooth
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.model import Model
-from slr_report.analysis.prediction import intervals
 from slr_report.analysis.subsample import subsample
-from slr_report.document import numbers
 from slr_report.document.digits import Digits
-from slr_report.document.figures.chart import LEADING, STRIP, WIDE, Axis, Chart, Floats, Label, Marks
-from slr_report.document.figures.layers import axis_of, band, cloud, flagged, jitter, labelled, limits, segments
+from slr_report.document.figures.chart import LEADING, STRIP, WIDE, Axis, Chart, Floats, Marks
+from slr_report.document.figures.layers import axis_of, cloud, flagged, jitter, labelled, limits, segments
 from slr_report.document.limits import MOST
 
-MOST_CASES_DRAWN = 12
 WIDE_RANGE = 30
 
 
@@ -21,12 +18,11 @@ class Scatter:
     def __init__(self, found: Findings, digits: Digits) -> None:
         self.found, self.digits, self.model, self.sample = found, digits, found.model, found.sample
         self.levels = len(found.sample.predictor.levels)
-        self.level = numbers.level(found.config.confidence)
         self.x = jitter(self.model.x) if self.levels else self.model.x
         self.own_x = self.x if self.levels else self.sample.x
         x_axis = axis_of(digits.x, limits(self.x), digits.x.logged)
         self.axes = x_axis, axis_of(digits.y, limits(self.model.y, self.line("fit", self.model).y), digits.y.logged)
-        self.rows = cloud(self.x, self.model.y, *self.axes)
+        self.rows = cloud(self.x, self.model.y, *self.axes, weights=self.model.weights)
         # With one log, the summary and the predictions keep to plain axes, unless that would pile up the rows.
         both = digits.x.logged and digits.y.logged
         self.log_x = both or (digits.x.logged and found.x.maximum > WIDE_RANGE * found.x.minimum)
@@ -36,10 +32,11 @@ class Scatter:
     def finding(self) -> Chart:
         """With the rows that a reader of the summary should know of."""
         found = self.found
-        x, y = self._across(self.own_x), self._up(self.sample.y)
-        line = self._fit_in_own_units(found.x.minimum, found.x.maximum)
+        x, y = self.across(self.own_x), self.up(self.sample.y)
+        line = self.fit_in_own_units(found.x.minimum, found.x.maximum)
         axes = axis_of(self.digits.x, limits(x), self.log_x), axis_of(self.digits.y, limits(y, line.y), self.log_y)
-        rows = cloud(x, y, *axes) if self.digits.x.logged or self.digits.y.logged else self.rows
+        is_logged = self.digits.x.logged or self.digits.y.logged
+        rows = cloud(x, y, *axes, weights=self.model.weights) if is_logged else self.rows
         return Chart(
             LEADING, *axes, (rows, line, *flagged(found.standing_apart, x, y)), labelled(found.standing_apart, x, y)
         )
@@ -47,7 +44,7 @@ class Scatter:
     def relationship(self) -> Chart:
         """The rows with the fit, and a smoother or each group's quartiles."""
         wavy = self.found.assumptions["linearity"].reason == "wave"
-        curve = None if self.levels else smooth(self.model.x, self.model.y, wavy)
+        curve = None if self.levels else smooth(self.model.each(self.model.x), self.model.each(self.model.y), wavy)
         layers = (
             self.rows,
             self.line("fit", self.model, self.fit_name),
@@ -83,7 +80,7 @@ class Scatter:
             layers += [segments("mean", panel - 0.45, mean, panel + 0.45, mean)] if panel != 2 else []
             layers += [Marks("fit", across(line.x, panel), line.y)] if panel else []
         names = ("Total (SST)", "Explained (SSR)", "Unexplained (SSE)")
-        y_axis = axis_of(self.digits.y, limits(y, fitted, line.y), self.digits.y.logged)
+        y_axis = axis_of(self.digits.y, limits(y, fitted, line.y, mean), self.digits.y.logged)
         return Chart(STRIP, Axis("", (-0.5, 2.5), "names", names), y_axis, tuple(layers))
 
     def refit(self) -> Chart:
@@ -100,56 +97,16 @@ class Scatter:
         )
         return Chart(LEADING, *self.axes, layers, labelled(rows, self.x, self.model.y))
 
-    def bands(self) -> Chart:
-        """Both intervals, and the cases predicted."""
-        found, response = self.found, self.sample.response
-        cases = found.predictions[:MOST_CASES_DRAWN]
-        at, fits = np.array([[case.case.x, case.fit] for case in cases]).T
-        low, high = min(found.x.minimum, at.min()), max(found.x.maximum, at.max())
-        x = np.arange(self.levels, dtype=float) if self.levels else self._grid(low, high)
-        fit, mean_margin, margin = intervals(self.model, self.sample.predictor.to_model(x), found.config.confidence)
-        edges = self._up(
-            response.from_model(np.array([fit - margin, fit + margin, fit - mean_margin, fit + mean_margin]))
-        )
-        x, y, at, fits = self._across(x), self._up(self.sample.y), self._across(at), self._up(fits)
-        axes = (
-            axis_of(self.digits.x, limits(x, margin=0.03), self.log_x),
-            axis_of(self.digits.y, limits(y, edges), self.log_y),
-        )
-        layers = (
-            self._band("prediction_band", x, edges[:2], "Prediction interval"),
-            self._band("mean_band", x, edges[2:], f"Interval for the {'median' if response.logged else 'mean'}"),
-            cloud(self._across(self.own_x), y, *axes),
-            self._fit_in_own_units(low, high),
-        )
-        seasonal = [(case.case.x, case.seasonal.expected) for case in cases if case.seasonal]
-        if self.levels:
-            return Chart(WIDE, *axes, layers)
-        # Each name stands clear of the band along its whole width, and a thin line leads down to its prediction.
-        named = [place for place, case in enumerate(cases[:4]) if case.case.name]
-        tops = np.max([np.interp(at + side * np.ptp(x) / 5, x, edges[1]) for side in (-1, 0, 1)], axis=0)
-        tops = np.fmin(tops + np.ptp(axes[1].limits) / 20, np.max(edges))
-        names = tuple(Label(at[place], tops[place], cases[place].case.name or "") for place in named)
-        leaders = (segments("box", at[named], fits[named], at[named], tops[named]),) if named else ()
-        marks = [Marks("cases", at, fits, "Predictions")]
-        if seasonal:
-            times, expected = np.array(seasonal).T
-            marks.append(Marks("estimates", times, self._up(expected), "With the season"))
-        return Chart(WIDE, *axes, (*layers, *leaders, *marks), names)
-
-    def _band(self, style: str, x: Floats, edges: Floats, name: str) -> Marks:
-        if not self.levels:
-            return band(style, x, edges[0], edges[1], f"{name} ({self.level})")
-        corners = np.add.outer(x, [-0.33, 0.33, 0.33, -0.33, np.nan]).ravel()
-        return Marks(style, corners, edges.T[:, [0, 0, 1, 1, 1]].ravel(), f"{name} ({self.level})")
-
-    def _across(self, x: Floats) -> Floats:
+    def across(self, x: Floats) -> Floats:
+        """Values of x as the axis holds them."""
         return np.log(x) if self.log_x else x
 
-    def _up(self, y: Floats) -> Floats:
+    def up(self, y: Floats) -> Floats:
+        """Values of y as the axis holds them."""
         return np.log(y.clip(1e-100, 1e100)) if self.log_y else y
 
-    def _grid(self, low: float, high: float) -> Floats:
+    def grid(self, low: float, high: float) -> Floats:
+        """Values of x at which to draw a curve."""
         return np.geomspace(low, high, 40) if self.sample.predictor.logged else np.linspace(low, high, 40)
 
     def line(self, style: str, model: Model, legend: str | None = None) -> Marks:
@@ -160,8 +117,9 @@ class Scatter:
         ends = self.sample.predictor.to_model(np.array([self.found.x.minimum, self.found.x.maximum]))
         return Marks(style, ends, model.predict(ends), legend)
 
-    def _fit_in_own_units(self, low: float, high: float) -> Marks:
+    def fit_in_own_units(self, low: float, high: float) -> Marks:
+        """The fit, with any logs undone."""
         line = self.line("fit", self.model)
-        x = line.x if self.levels else self._grid(low, high)
+        x = line.x if self.levels else self.grid(low, high)
         y = line.y if self.levels else self.model.predict(self.sample.predictor.to_model(x))
-        return Marks("fit", self._across(x), self._up(self.sample.response.from_model(y).clip(-1e100, 1e100)))
+        return Marks("fit", self.across(x), self.up(self.sample.response.from_model(y).clip(-1e100, 1e100)))

@@ -37,6 +37,7 @@ class Plan:
     numbered_levels: bool
     levels: tuple[str, ...]  # As literals, except true and false.
     cases: tuple[str, ...]
+    case_weights: tuple[str, ...]  # Only where the weights are precisions.
 
 
 def ornaments(spelling: Spelling) -> str:
@@ -126,5 +127,10 @@ def plan_script(found: Findings) -> Plan:
         levels=levels,
         cases=tuple(
             levels[int(case.case.x)] if levels else number(case.case.x) for case in found.predictions[:MOST_CASES]
+        ),
+        case_weights=tuple(
+            number(case.working.weight)
+            for case in found.predictions[:MOST_CASES]
+            if found.model.weight_type == "precision"
         ),
     )

@@ -151,9 +151,13 @@ def _unit_of_x(plan: Plan) -> str | None:
 def _model(plan: Plan) -> Iterator[str]:
     config, predictor, response = plan.found.config, plan.found.sample.predictor, plan.found.sample.response
     x, alpha = plan.x, f"alpha={1 - config.confidence:.10g}"
+    if weighing := plan.found.sample.dataset.roles.get("weights"):
+        yield f"data = data[data[{string(weighing)}] > 0]\nweight = data[{string(weighing)}]"
     if plan.renamed:
         yield f'data = pd.DataFrame({{"x": data[{string(predictor.name)}], "y": data[{string(response.name)}]}})'
     yield f'data = data.dropna(subset=["{x}", "{plan.y}"])'
+    if config.weight_type == "frequency":
+        yield "data = data.loc[data.index.repeat(weight[data.index].astype(int))].reset_index(drop=True)"
     if plan.found.sample.dataset.columns[response.name].kind == "boolean":
         yield f'data["{plan.y}"] = data["{plan.y}"].astype(float)'
     if predictor.origin:
@@ -168,17 +172,24 @@ def _model(plan: Plan) -> Iterator[str]:
     if unit := _unit_of_x(plan):
         yield f"# statsmodels loses digits on values of this size, so its slope is per {unit}."
         term, null_slope = f"I({term} / {unit})", f"{null_slope} * {unit}"
-    formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {term}"
-    yield f'fit = smf.ols("{formula}", data).fit()\nprint(fit.summary({alpha}))'
+    formula = f"{f'np.log({plan.y})' if response.logged else plan.y} ~ {'0 + ' * (not config.intercept)}{term}"
+    is_weighted, slope = config.weight_type in ("precision", "sampling"), int(config.intercept)
+    call = f'wls("{formula}", data, weights=weight[data.index])' if is_weighted else f'ols("{formula}", data)'
+    yield f"fit = smf.{call}.fit()"
+    if config.weight_type == "sampling":
+        yield "print(fit.params)"
+        return
+    yield f"print(fit.summary({alpha}))"
     if unit:
-        yield f"print(fit.params.iloc[1] / {unit}, fit.conf_int({alpha}).iloc[1] / {unit})"
+        yield f"print(fit.params.iloc[{slope}] / {unit}, fit.conf_int({alpha}).iloc[{slope}] / {unit})"
     if config.null_slope or config.alternative != "two-sided":
-        yield f"t = (fit.params.iloc[1] - {null_slope}) / fit.bse.iloc[1]"
+        yield f"t = (fit.params.iloc[{slope}] - {null_slope}) / fit.bse.iloc[{slope}]"
         tails = {"less": "stats.t.cdf(t, fit.df_resid)", "greater": "stats.t.sf(t, fit.df_resid)"}
         yield f"p = {tails.get(config.alternative, '2 * stats.t.sf(abs(t), fit.df_resid)')}\nprint(t, p)"
-    yield "influence = fit.get_influence()"
+    yield f"influence = {'OLS(fit.model.wendog, fit.model.wexog).fit()' if is_weighted else 'fit'}.get_influence()"
     yield f"print(data[abs(influence.resid_studentized_internal) > {number(config.outlier_cutoff)}])"
     yield f"print(data[influence.cooks_distance[0] > {number(config.cooks_cutoff)}])"
     yield f'new = pd.DataFrame({{"{x}": {_list(plan.cases)}}})'
-    table = f"fit.get_prediction(new).summary_frame({alpha})"
+    own = f", weights={_list(plan.case_weights)}" * bool(plan.case_weights)
+    table = f"fit.get_prediction(new{own}).summary_frame({alpha})"
     yield f'print(np.exp({table}.drop(columns="mean_se")))' if response.logged else f"print({table})"

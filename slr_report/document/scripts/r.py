@@ -122,7 +122,13 @@ def _date(name: str, spelling: Spelling, plan: Plan) -> str:
 
 def _model(plan: Plan) -> Iterator[str]:
     config, predictor, response = plan.found.config, plan.found.sample.predictor, plan.found.sample.response
-    x = plan.x
+    x, weighing = plan.x, plan.found.sample.dataset.roles.get("weights")
+    if weighing:
+        yield f"data <- data[which(data${r_name(weighing)} > 0), ]"
+    if config.weight_type == "frequency":
+        yield f"data <- data[rep(seq_len(nrow(data)), data${r_name(weighing or '')}), ]"
+    elif weighing:
+        yield f".weight <- data${r_name(weighing)}"
     if plan.renamed:
         yield f"data <- data.frame(x = data${r_name(predictor.name)}, y = data${r_name(response.name)})"
     if predictor.origin:
@@ -136,15 +142,21 @@ def _model(plan: Plan) -> Iterator[str]:
         cases = f"factor({cases})"
     yield ""
     left, right = f"log({plan.y})" if response.logged else plan.y, f"log({x})" if predictor.logged else x
-    yield f"fit <- lm({left} ~ {right}, data)"
+    weights = ", weights = .weight" * (config.weight_type in ("precision", "sampling"))
+    yield f"fit <- lm({left} ~ {'0 + ' * (not config.intercept)}{right}, data{weights})"
+    if config.weight_type == "sampling":
+        yield "coef(fit)"
+        return
     yield f"summary(fit)\nconfint(fit, level = {number(config.confidence)})\nanova(fit)"
     if config.null_slope or config.alternative != "two-sided":
-        yield f"t <- (coef(fit)[2] - {number(config.null_slope)}) / sqrt(vcov(fit)[2, 2])"
+        slope = 1 + config.intercept
+        yield f"t <- (coef(fit)[{slope}] - {number(config.null_slope)}) / sqrt(vcov(fit)[{slope}, {slope}])"
         tails = {"less": "pt(t, fit$df.residual)", "greater": "pt(-t, fit$df.residual)"}
         yield f"(p <- {tails.get(config.alternative, '2 * pt(-abs(t), fit$df.residual)')})"
     yield f"which(abs(rstandard(fit)) > {number(config.outlier_cutoff)})"
     yield f"which(cooks.distance(fit) > {number(config.cooks_cutoff)})"
     yield f"new <- data.frame({x} = {cases})"
     for interval in ("confidence", "prediction"):
-        call = f'predict(fit, new, interval = "{interval}", level = {number(config.confidence)})'
+        own = f", weights = {_vector(plan.case_weights)}" if plan.case_weights and interval == "prediction" else ""
+        call = f'predict(fit, new, interval = "{interval}", level = {number(config.confidence)}{own})'
         yield f"exp({call})" if response.logged else call

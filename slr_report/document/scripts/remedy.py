@@ -78,6 +78,16 @@ STEPS = {
         "(interval <- b[[2]] + c(0, -1, 1) * qt({0}, df = {1}) * sqrt(V[2, 2]))",
         "interval = (b[1] + np.array([0, -1, 1]) * stats.t.ppf({0}, df={1}) * V[1, 1] ** 0.5){2}\nprint(interval)",
     ),
+    "special_robust": ('V <- sandwich::vcovHC(fit, type = "HC3")', "V = fit.cov_HC3"),
+    "by_design": (
+        'V <- sandwich::vcovHC(fit, type = "HC0") * nobs(fit) / (nobs(fit) - 1)  # As survey::svyglm.',
+        "V = fit.cov_HC0 * fit.nobs / (fit.nobs - 1)",
+    ),
+    "last_interval": (
+        "(interval <- tail(coef(fit), 1) + c(0, -1, 1) * qt({0}, df = {1}) * sqrt(tail(diag(V), 1)))",
+        "margin = stats.t.ppf({0}, df={1}) * V[-1, -1] ** 0.5\n"
+        "interval = (fit.params.iloc[-1] + np.array([0, -1, 1]) * margin){2}\nprint(interval)",
+    ),
     "wald": (
         "k <- 1 + 1:{0}\n(p_answer <- pf(drop(b[k] %*% solve(V[k, k], b[k])) / {0}{1}, {0}, {2}, lower.tail = FALSE))",
         "k = slice(1, 1 + {0})\np_answer = stats.f.sf(b[k] @ np.linalg.solve(V[k, k], b[k]) / {0}{1}, {0}, {2})\n"
@@ -148,7 +158,9 @@ class Remedy:
     def lines(self) -> Iterator[str]:
         """Nothing for a plain report."""
         answer, lurking = self.found.answer, self.found.discovered.get("lurking")
-        if answer.is_textbook and not lurking:
+        if not self.found.model.is_ordinary:
+            yield from self._of_a_special_fit()
+        if not self.found.model.is_ordinary or (answer.is_textbook and not lurking):
             return
         yield "\n# The summary's answer.\n" + self._step("start")
         if isinstance(lurking, Adjusted):
@@ -159,6 +171,15 @@ class Remedy:
         elif not answer.is_textbook:
             yield from self._design()
             yield from self._test()
+
+    def _of_a_special_fit(self) -> Iterator[str]:
+        """With weights or through zero, only the errors can differ from the textbook's."""
+        model, test = self.found.model, self.found.answer.test
+        by_design = model.weight_type == "sampling"
+        if test.estimate is not None and (by_design or not self.found.answer.is_textbook):
+            yield "\n# The summary's answer.\n" + self._step("by_design" if by_design else "special_robust")
+            share = number((1 + self.found.config.confidence) / 2)
+            yield self._step("last_interval", share, number(test.df or 0), self.per_unit)
 
     def _design(self) -> Iterator[str]:
         found, allowance, timeline = self.found, self.found.answer.allowance, self.found.timeline

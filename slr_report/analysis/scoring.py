@@ -1,0 +1,32 @@
+"""Predictions for every row of another file."""
+
+import numpy as np
+import pandas as pd
+
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.outlook import intervals
+from slr_report.data.names import folded
+from slr_report.data.new_rows import NewRows
+
+FIGURES = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "expected", "range_low", "range_high")
+
+
+def score(found: Findings, rows: NewRows) -> pd.DataFrame:
+    """The file's own columns, and then ours, which give way to any of the same name."""
+    sample, known = found.sample, ~np.isnan(rows.x)
+    x, weights, figures = rows.x[known], rows.weights[known], np.full((len(FIGURES), len(known)), np.nan)
+    fit, mean_margin, margin = intervals(found.model, sample.predictor.to_model(x), found.config.confidence, weights)
+    textbook = np.array([fit, fit - mean_margin, fit + mean_margin, fit - margin, fit + margin])
+    figures[:, known] = np.vstack([sample.response.from_model(textbook), found.outlook.at(x, weights)])
+    beyond = pd.Series((rows.x < found.x.minimum) | (rows.x > found.x.maximum), dtype="boolean").mask(~known)
+    unusable = "is not one of the groups fitted" if sample.predictor.levels else "cannot be used"
+    notes = [f"{sample.predictor.name} {problem}" for problem in ("is missing", unusable)]
+    note = pd.Categorical.from_codes(np.where(known, -1, np.where(rows.is_blank, 0, 1)), pd.Index(notes))
+    ours = pd.DataFrame({**dict(zip(FIGURES, figures, strict=True)), "extrapolation": beyond, "note": note}, copy=False)
+    taken = set(map(folded, rows.cells.columns))
+    for name in list(ours):
+        free = name
+        while folded(free) in taken:
+            free += "_new"
+        ours = ours.rename(columns={name: free})
+    return pd.concat([rows.cells, ours], axis=1)
