@@ -93,6 +93,8 @@ def workloads() -> Iterator[tuple[str, Callable[[], object], str]]:
     yield "2,000 columns, HTML and PDF", wide, build
     yield "50 levels in 100,000 rows, HTML and PDF", csv(100_000, 50), "build data.csv -y y -x ward"
     yield "1,000 predictions, HTML and JSON", many_predictions, "build a.toml -o a.html -o a.json"
+    yield "Scoring 1,000,000 rows", csv(1_000_000), f"{build} --predict-file data.csv -o a.csv"
+    yield "`screen`, 2,000 columns", wide, "screen data.csv -y y"
     for name, write in formats(100_000).items():
         yield f"100,000 rows from `{name}`, HTML", write, f"build {name} {PAIR} -o a.html"
     for groups in (40, 1000):

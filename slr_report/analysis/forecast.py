@@ -15,7 +15,7 @@ from slr_report.data.variable import Floats
 MOST_ORIGINS, FEWEST_ORIGINS, MOST_STEPS_TRIED = 40, 6, 12
 FEWEST_ROWS, ROWS_FOR_A_TERM = 16, 4
 CLEAR_GAIN = 0.85  # Another fit's error in trial forecasts, over the plainer one's.
-TOO_NARROW = 1.15
+TOO_NARROW, MOST_WIDENING = 1.15, 3.0
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +72,7 @@ class Forecaster:
         periods = np.maximum(np.round((x - self.history.x[known - 1]) / self.history.period), 1)
         kept, last = self.memory**periods, self.data[known - 1 : known].toarray()[0]
         fresh = rows - np.outer(kept, last[:-1])
-        share = 1 - kept**2 + np.einsum("ij,ij->i", fresh @ inverse, fresh)
+        share = (1 - kept**2) / (1 - self.memory**2) + np.einsum("ij,ij->i", fresh @ inverse, fresh)
         return fresh @ estimates + kept * last[-1], critical_t(self.confidence, df) * np.sqrt(variance * share)
 
     def _unscaled(self, values: Floats) -> Floats:
@@ -94,8 +94,8 @@ class Forecaster:
             sizes += (np.abs(late[ahead, -1] - centre) / np.maximum(margin, 1e-12)).tolist()
         share = float(np.mean(np.array(sizes) <= 1))
         needed = float(np.sqrt(np.mean(np.square(sizes)))) * critical_t(self.confidence, self.rows)
-        widening = needed if needed > TOO_NARROW and share < self.confidence else 1.0
-        return np.array(errors), widening, Coverage(origins, share, share, holds=True)
+        widening = min(needed, MOST_WIDENING) if needed > TOO_NARROW and share < self.confidence else 1.0
+        return np.array(errors), widening, Coverage(origins, share, share, holds=widening < MOST_WIDENING)
 
 
 def best_forecaster(

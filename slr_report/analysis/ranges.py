@@ -83,6 +83,7 @@ def fit_ranges(shape: Shape, x: Floats, y: Floats, weights: Floats, confidence: 
             scales = np.linspace(scale(x).min(), scale(x).max(), 9)
             found[0] += np.interp(local, scales, special.logsumexp(np.outer(scales, sizes), 1) - np.log(len(sizes)))
         found = np.exp(found.clip(max=700)) if shape.log_y else found
+        found[1:] = found.min(axis=0), found.max(axis=0)  # A few huge values can put the mean outside the range.
         # Between far-flung rows a spline or an exponential is free to swing wide of anything that was seen.
         return np.where((x.min() <= new) & (new <= x.max()), found.clip(*reach), found)
 

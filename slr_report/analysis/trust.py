@@ -17,7 +17,7 @@ Concern = Literal[
     "binary", "lone_groups", "serial", "shared_trend", "repeated_labels", "convenience", "disputed",
     "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
     "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series", "logs",
-    "misses_zero", "undercovers", "few_residuals", "untried",
+    "misses_zero", "undercovers", "few_residuals", "untried", "unsteady",
 ]  # fmt: skip
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
@@ -185,6 +185,7 @@ class _Signs:
         if forecaster:
             mended = {"serial", *(FOLLOWED if forecaster.coverage else ("curve", "maybe_curve"))}
             concerns["caution"]["untried"] = forecaster.coverage is None
+            concerns["unreliable"]["unsteady"] = forecaster.coverage is not None and not forecaster.coverage.holds
         elif outlook.coverage:
             mended, coverage = (
                 set(FOLLOWED) - ({"curve"} if self.found.model.design.through_zero else set()),

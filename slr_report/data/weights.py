@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.interpolate import make_interp_spline
 
 from slr_report.config.settings import WeightType
 from slr_report.data.column import Column
@@ -34,9 +35,11 @@ class Weights:
             return np.ones(len(new))
         if (curve := self.curve(x)) is None:
             return np.full(len(new), np.median(self.values))
-        known, new = curve[0], new.clip(curve[0][0], curve[0][-1])
-        known, new = (np.log(known), np.log(new)) if known[0] > 0 else (known, new)  # Exact for any power of x.
-        return np.exp(np.interp(new, known, np.log(curve[1])))
+        known, ends = curve[0], new.clip(curve[0][0], curve[0][-1])
+        places = np.array([np.where(new > 0, new, ends), ends]) if known[0] > 0 else np.array([new, ends])
+        scale = np.log if known[0] > 0 else np.asarray  # On logs, this is exact for any power of x.
+        # Beyond the data a weight may go on falling, but is not trusted to go on rising.
+        return np.exp(make_interp_spline(scale(known), np.log(curve[1]), k=1)(scale(places)).min(axis=0).clip(-200))
 
 
 def has_weight(column: Column, rows: np.ndarray, type: WeightType) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Small analyses that, with the examples, reach every sentence. Each names the parts of the page that it is for."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -345,7 +346,8 @@ found("codes", CHECKS, made.coded())
 found("many-codes", "summary", made.coded((5, 9, 4, 8, 3, 7)))
 found("four-at-once", FINDING, plus(bent(made.quarterly(80, memory=0.7)), *[(2001, None)] * 30))
 found("flat-errors", FINDING + " assumptions", shaped(lambda x, e: x + 4 * np.sin(3 * e), 200))
-found("harmless-wild-rows", CHECKS, plus(line(n=685), (6, 25), (5, 7.5)))
+found("harmless-wild-rows", CHECKS, HARMLESS := plus(line(n=685), (6, 25), (5, 7.5)))
+scenario("harmless-to-the-textbook", "summary", lambda: fit(HARMLESS, method="textbook"))
 found("unsettled-spread", CHECKS, shaped(lambda x, e: 2 * x + e * (1 + x / 3), 18, 1))
 found("false-alarm", "outliers", shaped(lambda x, e: x * x * e / 9, 60, 87))
 found("spike", "outliers", made.two_series(0.8).assign(x=lambda rows: rows.x.mask(rows.index == 40, 9)))
@@ -377,6 +379,49 @@ scenario(
 )
 scenario("new-method", "changes", lambda: nights(made.two_series()[["x", "y"]], made.two_series()))
 scenario("plain-again", "changes", lambda: nights(FUNNEL, line()))
+
+# The analyst's further jobs.
+WEIGHED = line().assign(w=1 + np.arange(60) % 4, spare=noise(60))
+WHOLE = "summary data relationship model assumptions outliers inference interpretation prediction reproduce"
+for kind in ("precision", "frequency", "sampling"):
+    scenario(f"{kind}-weights", WHOLE, partial(fit, WEIGHED, weights="w", weight_type=kind))
+scenario(
+    "unweighed-rows",
+    "summary data outliers",
+    lambda: fit(plus(line(n=12), (5, 22)).assign(w=[0] + [3] * 11 + [1]), weights="w", weight_type="frequency"),
+)
+scenario("through-zero", WHOLE, lambda: fit(line(intercept=0), intercept=False))
+scenario("misses-zero", CHECKS, lambda: fit(line(intercept=9), intercept=False))
+scenario("own-slopes", FINDING, lambda: fit(line(n=1600).assign(g=["a", "b"] * 799 + ["c", None]), group="g"))
+scenario(
+    "unlike-slopes",
+    FINDING,
+    lambda: fit(pd.concat([line(1, noise=0.3).assign(g="a"), line(3, noise=4, seed=1).assign(g="b")]), group="g"),
+)
+STANDARDS = line(n=18, noise=0.1).assign(x=[0, 1, 2, 5, 10, 20] * 3, y=lambda rows: 3 * rows.x + 0.2 * noise(18))
+CURVE = "summary calibration"
+scenario(
+    "unknowns", CURVE, lambda: fit(plus(STANDARDS, *[(None, 0.5 + n * n / 30) for n in range(52)]), calibration=True)
+)
+scenario("unknowns-unasked", "summary", lambda: fit(plus(STANDARDS, (None, 9))))
+scenario("bent-standards", CURVE, lambda: fit(STANDARDS.assign(y=STANDARDS.y + STANDARDS.x**2 / 20), inverse=[99]))
+scenario("uneven-standards", CURVE, lambda: fit(FUNNEL.assign(x=FUNNEL.x.round(-1) / 2 + FUNNEL.x // 2), inverse=[70]))
+scenario("weak-standards", CURVE, lambda: fit(line(slope=0.01), inverse=[5]))
+AHEAD = "summary prediction"
+scenario("forecast", AHEAD, lambda: fit(made.quarterly(80, memory=0.7), forecast=4))
+scenario(
+    "forecast-counted",
+    AHEAD,
+    lambda: fit(line(n=20).assign(x=range(20), y=lambda rows: rows.x + noise(20)), forecast=9),
+)
+YEARS = np.arange(1950, 2020)
+scenario("forecast-on-logs", AHEAD, lambda: fit({"x": YEARS, "y": np.exp((YEARS - 1950) / 20 + noise(70) / 50)}))
+scenario("forecast-after-a-turn", AHEAD, lambda: fit({"x": YEARS, "y": 3 * abs(YEARS - 1975) + noise(70) - 50}))
+scenario("forecast-after-a-break", AHEAD, lambda: fit({"x": YEARS, "y": 50 * (YEARS > 2010) + noise(70) / 9}))
+scenario("forecast-untried", AHEAD, lambda: fit(made.quarterly(12), forecast=1))
+scenario("in-season", AHEAD, lambda: fit(made.quarterly(), predict=[2008.75]))
+scenario("range-observed", AHEAD, lambda: fit(FUNNEL, predict=[{"x": 5, "observed": 61}, {"x": 2, "observed": 90}]))
+scenario("scored", "summary data", lambda: fit(line(), predict_file={"x": [2, None, 50]}))
 
 # Reading.
 scenario("hidden-workbook", "summary data", hidden_workbook)

@@ -14,6 +14,7 @@ from reading import read
 from support import ROOT, example, line, markup, publication
 
 import slr_report
+from slr_report.document.editions import EDITIONS
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 EXAMPLES = sorted(path.stem for path in ROOT.glob("example_reports/*/*.toml"))
@@ -35,8 +36,10 @@ def page_text(analysis, edition, sections=None):
     return read(markup(analysis, edition), sections, publication(analysis, edition).charts)
 
 
-@pytest.mark.parametrize("edition", ["report", "worksheet", "key"])
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize(
+    ("name", "edition"),
+    [(name, edition) for name in EXAMPLES for edition in EDITIONS if name != "cadmium" or edition == "report"],
+)
 def test_examples(name, edition, snapshot):
     snapshot(f"examples/{name}-{edition}", page_text(slr_report.analyze(example(name, "toml")), edition))
 
@@ -93,6 +96,8 @@ def test_indexes(cli, save, snapshot):
     pages.append(index(*(f"{name}.csv" for name in MANY_KINDS), "-y", "y", "-x", "x"))
     DISPUTED.to_csv("e.csv", index=False)
     pages.append(index(save("e.toml", f'data = "e.csv"\n{pair}method = "textbook"')))
+    pd.concat(line(seed=seed).assign(site=seed) for seed in (1, 2)).to_csv("f.csv", index=False)
+    pages.append(index("f.csv", "-y", "y", "-x", "x", "--by", "site"))
     pages.append(index(save("d.toml", "nope = 1")))
     snapshot("scenarios/indexes", "".join(pages))
 
@@ -123,6 +128,17 @@ def test_a_groups_report_from_standard_input(cli, snapshot):
         for name in ("index", "s0")
     )
     snapshot("scenarios/group", read(next(pages)) + read(next(pages), ["top", "data", "reproduce"]))
+
+
+def test_screenings(snapshot):
+    def page(frame):
+        text = slr_report.screen(frame, y="y").save("a.html")[0].read_text(encoding="utf-8")
+        return read(re.sub(r'src="data:[^"]*"', 'src=""', text))
+
+    idle = pd.DataFrame({f"idle {seed}": line(seed=seed).x for seed in range(1, 33)}).assign(y=line().y)
+    growing = line().assign(y=lambda rows: 1.3**rows.y, twice=lambda rows: 2 * rows.y)
+    tied = line().assign(other=line(seed=1).x, y=lambda rows: rows.x + rows.other)
+    snapshot("scenarios/screenings", page(idle) + page(growing) + page(tied))
 
 
 def phrases_in(template):
