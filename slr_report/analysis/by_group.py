@@ -58,6 +58,10 @@ class ByGroup:
     ungrouped: int
     codes: Codes = field(repr=False)
 
+    def all_oppose(self, overall: Test) -> bool:
+        """Whether every group's slope has the other sign."""
+        return all((one.test.estimate or 0) * (overall.estimate or 0) < 0 for one in self.groups if one.test)
+
     @property
     def fitted(self) -> list[Group]:
         """From the least slope to the greatest."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.answer import Answer
 from slr_report.analysis.assumptions.verdict import Check
 from slr_report.analysis.discoveries.curve import Curve
@@ -16,7 +17,7 @@ from slr_report.analysis.discoveries.pile_up import PileUp
 from slr_report.analysis.discoveries.structure import Structure
 from slr_report.analysis.forecast import Forecaster, History, best_forecaster
 from slr_report.analysis.inference import critical_t
-from slr_report.analysis.model import Model
+from slr_report.analysis.model import Model, fit_model
 from slr_report.analysis.ranges import Coverage, Ranges, Shape, coverage_of, fit_ranges, folds, settled
 from slr_report.analysis.structured_fit import SeasonEffects
 from slr_report.analysis.subsample import subsample
@@ -29,7 +30,7 @@ from slr_report.data.variable import Floats
 Followed = Literal["season", "curve", "spread", "skew"]
 FEWEST_ROWS, MOST_ROWS, FEWEST_PERIODS = 10, 5000, 7
 FARTHEST_FORECAST = 1 / 3  # Of the data's span.
-USUAL_STEPS = 4
+USUAL_STEPS, ROWS_IN_A_TAIL = 4, 3
 
 
 def intervals(
@@ -61,8 +62,12 @@ class Outlook:
         at, base = self.sample.predictor.to_model(x), self._base
         fit, _, margin = intervals(base, at, self.config.confidence, weights)
         found = fit + np.outer([0, -1, 1], margin)
-        if self._ranges:
-            found = np.where(np.isnan(adapted := self._ranges(at)), found, adapted)
+        if self._ranges and self._shape:
+            # A curve says nothing beyond the data, so it stays at its end, in a range that takes in the line's too.
+            inside = at.clip(base.x.min(), base.x.max()) if self._shape.pieces else at
+            adapted = self._ranges(inside)
+            spanning = [adapted[0], np.fmin(adapted[1], found[1]), np.fmax(adapted[2], found[2])]
+            found = np.where(np.isnan(adapted), found, np.where(inside == at, adapted, spanning))
         if self._cycles:
             # The line was fitted to values with the season taken out, which used up some degrees of freedom.
             terms = sum(np.isfinite(one.steps).sum() - 1 + len(one.wave) for one in self._effects)
@@ -70,6 +75,7 @@ class Outlook:
             wider = critical_t(confidence, df) / critical_t(confidence, base.df) * (base.df / df) ** 0.5
             season = sum(one.at(cycle) for one, cycle in zip(self._effects, self._cycles_at(x), strict=True))
             found = found[0] + (found - found[0]) * wider * (1 + terms / base.n) ** 0.5 + np.nan_to_num(season)
+            found = np.exp(found.clip(max=700)) if self._on_logs else found
         if (ahead := x > self._last).any() and self.forecaster:
             found[:, ahead] = self.forecaster.at(x[ahead], self._cycles_at(x[ahead]))
         return self._possible(self.sample.response.from_model(found))
@@ -78,17 +84,12 @@ class Outlook:
     def follows(self) -> tuple[Followed, ...]:
         """What the ranges within the data allow for. With none, they are the textbook's."""
         shape = self._shape or Shape(self.model.design)
-        curved = shape.pieces or shape.log_x or shape.log_y
+        curved = shape.pieces or shape.log_x or shape.log_y or self._on_logs
         kinds: dict[Followed, object] = {
-            "season": self._cycles, "curve": curved and not shape.design.levels, "spread": shape.spread or shape.log_y,
+            "season": self._cycles, "curve": curved and not shape.design.levels, "spread": shape.spread or shape.log_y or bool(self._on_logs),
             "skew": shape.skew,
         }  # fmt: skip
         return tuple(kind for kind, applies in kinds.items() if applies)
-
-    @property
-    def is_adapted(self) -> bool:
-        """Whether the ranges come from the residuals, as against a formula."""
-        return self._shape is not None
 
     def replaces_the_line(self, x: float) -> bool:
         """Whether the advice for a case is more than the textbook's, kept within possible values."""
@@ -99,11 +100,12 @@ class Outlook:
         """Of the adapted ranges and of the textbook's, each fitted afresh without the rows that it is to cover."""
         if self._shape is None:
             return None
-        rows, (x, y, weights), confidence = self._rows, self._points, self.config.confidence
+        rows, (x, own, weights), confidence = self._rows, self._points, self.config.confidence
         units = self.answer.allowance.clusters[0][rows] if self.answer.allowance.are_units else None
         plain, inside = Shape(self.model.design), np.zeros((2, len(rows)), dtype=bool)
+        rivals = ((self._shape, own), (plain, self.model.y[rows]))
         for out in folds(x, units):
-            for place, shape in enumerate((self._shape, plain) if np.ptp(x[~out]) else ()):
+            for place, (shape, y) in enumerate(rivals if np.ptp(x[~out]) else ()):
                 _, low, high = fit_ranges(shape, x[~out], y[~out], weights[~out], confidence)(x[out])
                 slack = 1e-9 * np.ptp(y)
                 inside[place, out] = (low - slack <= y[out]) & (y[out] <= high + slack)
@@ -164,12 +166,27 @@ class Outlook:
 
     @property
     def _effects(self) -> tuple[SeasonEffects, ...]:
-        return self.answer.estimate.season_effects
+        return self._on_logs[1] if self._on_logs else self.answer.estimate.season_effects
+
+    @cached_property
+    def _on_logs(self) -> tuple[Model, tuple[SeasonEffects, ...]] | None:
+        """The logs with the season taken out, and its effects, where the season is better taken as a proportion."""
+        model, rows = self.model, self.answer.allowance.rows
+        in_doubt = "logs" in self.discovered or self.checks["equal_variance"].verdict == "not_met"
+        if not (self._cycles and in_doubt and model.y.min() > 0) or self.sample.response.logged or rows is None:
+            return None
+        logs = np.log(model.y)
+        estimate = Allowance(rows, self._cycles).estimate(fit_model(model.x, logs), self.config)
+        if estimate is None or estimate.sigma * np.exp(logs.mean()) >= self.answer.estimate.sigma:
+            return None
+        season = sum(one.at(cycle) for one, cycle in zip(estimate.season_effects, self._cycles, strict=True))
+        return fit_model(model.x, logs - np.nan_to_num(season)), estimate.season_effects
 
     @cached_property
     def _cycles(self) -> tuple[Cycle, ...]:
         """The seasons, if the answer allows for them and a value of x is enough to tell them."""
-        cycles = self.answer.allowance.seasons if self._effects and self._is_along_x else ()
+        answer = self.answer
+        cycles = answer.allowance.seasons if answer.estimate.season_effects and self._is_along_x else ()
         return cycles if all(cycle.column is None for cycle in cycles) else ()
 
     def _cycles_at(self, x: Floats) -> tuple[Cycle, ...]:
@@ -182,17 +199,16 @@ class Outlook:
 
     @property
     def _base(self) -> Model:
-        return self.structure.model if self._cycles else self.model
+        return self._on_logs[0] if self._on_logs else self.structure.model if self._cycles else self.model
 
     @cached_property
     def _rows(self) -> np.ndarray:
-        rows = self.model.observations if self.model.weight_type == "frequency" else np.arange(self.model.n)
-        return rows[subsample(len(rows), MOST_ROWS)]
+        return subsample(self.model.n, MOST_ROWS)
 
     @cached_property
     def _points(self) -> tuple[Floats, Floats, Floats]:
-        base = self._base
-        weights = (base.row_weights / base.row_counts)[self._rows]
+        """A counted row is one point too, or its copies would vouch for each other when it is left out."""
+        base, weights = self._base, self.model.row_weights[self._rows]
         return base.x[self._rows], base.y[self._rows], weights / weights.mean()
 
     @cached_property
@@ -201,17 +217,23 @@ class Outlook:
         checks, design, (x, y, _) = self.checks, self.model.design, self._points
         line, spread, errors = (checks[name] for name in ("linearity", "equal_variance", "normality"))
         curve, logs = self.discovered.get("curve"), self.discovered.get("logs")
-        fails = any(check.verdict == "not_met" for check in (line, spread, errors))
+        # One or two wild rows among few would be the limit themselves, and say nothing of how often such rows come.
+        is_lone = errors.reason == "wild_rows" and len(x) * (1 - self.config.confidence) / 2 < ROWS_IN_A_TAIL
+        fails = any(check.verdict == "not_met" for check in (line, spread, errors)[: 3 - is_lone])
         if not (fails or logs or "pile_up" in self.discovered) or errors.reason == "binary":
             return None
         if self.config.method != "auto" or self.model.weight_type == "precision" or len(x) < FEWEST_ROWS:
             return None
         if self.model.full_leverage.any() or not np.ptp(x) or (design.levels and len(np.unique(x)) < design.levels):
             return None
-        pieces = curve.pieces if isinstance(curve, Curve) else None if line.in_question and not logs else 0
+        pieces = (
+            curve.pieces if isinstance(curve, Curve) and not self._on_logs else None if line.in_question or logs else 0
+        )
         shape = Shape(design, 0 if design.levels or design.through_zero else pieces, spread.in_question)
-        shape = replace(shape, skew=errors.in_question or "pile_up" in self.discovered or not shape.spread)
-        if isinstance(logs, Logs) and y.min() > 0:
+        shape = replace(
+            shape, skew=not is_lone and (errors.in_question or "pile_up" in self.discovered or not shape.spread)
+        )
+        if isinstance(logs, Logs) and y.min() > 0 and not self._on_logs:
             log_x = "predictor" in logs.logged and not self.sample.predictor.logged
             log_y = "response" in logs.logged and not self.sample.response.logged
             shape = replace(shape, log_x=log_x, log_y=log_y, pieces=0 if design.levels else None, skew=True)

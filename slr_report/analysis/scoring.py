@@ -19,9 +19,10 @@ def score(found: Findings, rows: NewRows) -> pd.DataFrame:
     textbook = np.array([fit, fit - mean_margin, fit + mean_margin, fit - margin, fit + margin])
     figures[:, known] = np.vstack([sample.response.from_model(textbook), found.outlook.at(x, weights)])
     beyond = pd.Series((rows.x < found.x.minimum) | (rows.x > found.x.maximum), dtype="boolean").mask(~known)
-    unusable = "is not one of the groups fitted" if sample.predictor.levels else "cannot be used"
-    notes = [f"{sample.predictor.name} {problem}" for problem in ("is missing", unusable)]
-    note = pd.Categorical.from_codes(np.where(known, -1, np.where(rows.is_blank, 0, 1)), pd.Index(notes))
+    name, unusable = sample.predictor.name, "one of the groups fitted" if sample.predictor.levels else "usable"
+    notes = [f"no value of {name}", f"{name} is not {unusable}", "the line gives only impossible values here"]
+    codes = np.select([rows.is_blank, ~known, figures[-2] == figures[-1]], range(len(notes)), -1)
+    note = pd.Categorical.from_codes(codes, pd.Index(notes))
     ours = pd.DataFrame({**dict(zip(FIGURES, figures, strict=True)), "extrapolation": beyond, "note": note}, copy=False)
     taken = set(map(folded, rows.cells.columns))
     for name in list(ours):

@@ -187,10 +187,9 @@ class _Signs:
             concerns["caution"]["untried"] = forecaster.coverage is None
             concerns["unreliable"]["unsteady"] = forecaster.coverage is not None and not forecaster.coverage.holds
         elif outlook.coverage:
-            mended, coverage = (
-                set(FOLLOWED) - ({"curve"} if self.found.model.design.through_zero else set()),
-                outlook.coverage[0],
-            )
+            mended, coverage = set(FOLLOWED), outlook.coverage[0]
+            mended -= {"curve"} if self.found.model.design.through_zero else set()
+            mended -= set() if "skew" in outlook.follows else {"wild_rows"}
             concerns["caution"] |= {"undercovers": not coverage.holds, "few_residuals": coverage.rows < ROWS_FOR_TAILS}
         return {
             level: {name: applies and name not in mended for name, applies in own.items()}

@@ -48,8 +48,8 @@ def has_weight(column: Column, rows: np.ndarray, type: WeightType) -> np.ndarray
         raise ConfigError(f"weights: {quoted(column.name)} must hold numbers.")
     values = column.values.to_numpy(dtype=float)
     problems = {
+        "is infinite, as 1 / x is at a blank, which 1 / (x + 1) is not": np.isinf(values),
         "is negative or too large": (values < 0) | (values > LARGEST_WEIGHT),
-        # As 1 / x is at a blank, whose row would otherwise vanish from a standard curve.
         "is missing or undefined": np.isnan(values) & (type == "precision"),
         'is not a whole number, as a count is (is weight_type "sampling"?)': (np.nan_to_num(values) % 1 > 0)
         & (type == "frequency"),

@@ -221,6 +221,40 @@ def test_ranges_hold_new_cases_all_along_x(make):
     assert np.mean(shares) < 0.98
 
 
+def test_copies_of_a_row_do_not_vouch_for_it():
+    frame = line(n=25, noise=4).assign(y=lambda rows: np.exp(rows.y / 5), count=40)
+    found = results(frame, **FREQUENCY)
+    assert found["ranges"]["coverage"]["rows"] == 25
+    assert found["trust"]["predictions"]["level"] != "sound"
+
+
+def test_a_curve_is_not_carried_beyond_the_data():
+    frame = line(n=200).assign(y=lambda rows: rows.y + 60 - 2 * (rows.x - 6) ** 2)
+    edge, far = results(frame, predict=[frame.x.max(), 40])["predictions"]
+    assert far["expected"] == pytest.approx(edge["expected"])
+    assert far["range_high"] == far["pred_high"]
+
+
+def test_a_season_that_grows_with_the_series_is_followed_inside_the_data():
+    truth = np.exp(4 + np.arange(100) / 30 + np.tile([0.5, 0, -0.6, 0.1], 25))
+    frame = pd.DataFrame({"x": 1960 + np.arange(100) / 4, "y": truth * np.exp(structured.series(100, 0, 1) / 20)})
+    assert list(fit(frame, predict_file=frame).tables["scored"].expected) == pytest.approx(truth, rel=0.08)
+
+
+def test_a_bend_where_the_weight_is_fails_linearity():
+    x = np.repeat(0.05 * 2.0 ** np.arange(8), 2)
+    frame = pd.DataFrame({"x": x, "precision": x**-2})
+    noise = 1 + structured.series(16, 0, 1) / 50
+    bent, straight = (results(frame.assign(y=y * noise), **PRECISION) for y in (x / (1 + x / 3), x))
+    assert bent["assumptions"]["linearity"]["reason"] == "bends_down"
+    assert straight["assumptions"]["linearity"]["verdict"] == "met"
+
+
+def test_one_wild_row_among_few_sets_no_limit():
+    found = results(line(n=50).assign(y=lambda rows: rows.y + 20 * (rows.index == 7)))
+    assert (found["ranges"]["follows"], found["trust"]["predictions"]["concerns"][0]) == ([], "wild_rows")
+
+
 def test_a_range_keeps_within_declared_limits():
     (case,) = results(line(noise=5), variables={"y": {"max": 30}}, predict=[11])["predictions"]
     assert case["range_high"] == 30 < case["pred_high"]
@@ -234,7 +268,7 @@ def test_a_range_keeps_within_declared_limits():
         (FREQUENCY | {"predict": [{"x": 5, "weight": 2}]}, "only with"),
         (FREQUENCY | {"subject": "kind"}, "cannot be combined"),
         (FREQUENCY | {"weights": "precision"}, "not a whole number"),
-        (PRECISION | {"derive": {"precision": "1 / (x - 4)"}}, "undefined|too large"),
+        (PRECISION | {"derive": {"precision": "1 / (x - 4)"}}, "undefined|infinite"),
         (PRECISION | {"derive": {"precision": "x - 9"}}, "negative"),
         (SAMPLING | {"inverse": [3]}, "sampling weights"),
         (ZERO | {"variables": {"y": {"transform": "log"}}}, "true zero"),

@@ -33,7 +33,7 @@ def test_a_file_comes_back_whole_with_its_predictions(cli, save):
         ["007", "2.50", "-3", "'=1+1"], ["008", "", "", "Łódź"], ["009", "TBD", "", "'@a"], ["010", "40", "", ""],
     ]  # fmt: skip
     assert list(scored.extrapolation) == ["false", "", "", "true"]
-    assert list(scored.note) == ["", "x is missing", "x cannot be used", ""]
+    assert list(scored.note) == ["", "no value of x", "x is not usable", ""]
     want = fit(FRAME, predict=[2.5, 40]).tables["predictions"][FIGURES]
     assert scored.loc[[0, 3], ["fit_new", *FIGURES[1:]]].astype(float).to_numpy() == pytest.approx(want.to_numpy())
 

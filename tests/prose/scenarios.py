@@ -407,6 +407,7 @@ scenario("unknowns-unasked", "summary", lambda: fit(plus(STANDARDS, (None, 9))))
 scenario("bent-standards", CURVE, lambda: fit(STANDARDS.assign(y=STANDARDS.y + STANDARDS.x**2 / 20), inverse=[99]))
 scenario("uneven-standards", CURVE, lambda: fit(FUNNEL.assign(x=FUNNEL.x.round(-1) / 2 + FUNNEL.x // 2), inverse=[70]))
 scenario("weak-standards", CURVE, lambda: fit(line(slope=0.01), inverse=[5]))
+OPPOSED = pd.concat(line(-1, seed=n).add([20 * n, 30 * n]).assign(g=n) for n in range(2))
 AHEAD = "summary prediction"
 scenario("forecast", AHEAD, lambda: fit(made.quarterly(80, memory=0.7), forecast=4))
 scenario(
@@ -419,6 +420,8 @@ scenario("forecast-on-logs", AHEAD, lambda: fit({"x": YEARS, "y": np.exp((YEARS 
 scenario("forecast-after-a-turn", AHEAD, lambda: fit({"x": YEARS, "y": 3 * abs(YEARS - 1975) + noise(70) - 50}))
 scenario("forecast-after-a-break", AHEAD, lambda: fit({"x": YEARS, "y": 50 * (YEARS > 2010) + noise(70) / 9}))
 scenario("forecast-untried", AHEAD, lambda: fit(made.quarterly(12), forecast=1))
+scenario("forecast-by-the-textbook", "summary", lambda: fit(made.quarterly(), forecast=1, method="textbook"))
+scenario("opposed-slopes", "summary", lambda: fit(OPPOSED, group="g"))
 scenario("in-season", AHEAD, lambda: fit(made.quarterly(), predict=[2008.75]))
 scenario("range-observed", AHEAD, lambda: fit(FUNNEL, predict=[{"x": 5, "observed": 61}, {"x": 2, "observed": 90}]))
 scenario("scored", "summary data", lambda: fit(line(), predict_file={"x": [2, None, 50]}))

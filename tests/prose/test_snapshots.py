@@ -97,7 +97,7 @@ def test_indexes(cli, save, snapshot):
     DISPUTED.to_csv("e.csv", index=False)
     pages.append(index(save("e.toml", f'data = "e.csv"\n{pair}method = "textbook"')))
     pd.concat(line(seed=seed).assign(site=seed) for seed in (1, 2)).to_csv("f.csv", index=False)
-    pages.append(index("f.csv", "-y", "y", "-x", "x", "--by", "site"))
+    pages.append(index("f.csv", "-y", "y", "-x", "x", "--by", "site", "--set", "alpha=0.001"))
     pages.append(index(save("d.toml", "nope = 1")))
     snapshot("scenarios/indexes", "".join(pages))
 
@@ -135,7 +135,7 @@ def test_screenings(snapshot):
         text = slr_report.screen(frame, y="y").save("a.html")[0].read_text(encoding="utf-8")
         return read(re.sub(r'src="data:[^"]*"', 'src=""', text))
 
-    idle = pd.DataFrame({f"idle {seed}": line(seed=seed).x for seed in range(1, 33)}).assign(y=line().y)
+    idle = pd.DataFrame({f"idle {seed}": line(seed=seed).x for seed in range(1, 33)}).assign(y=line(0, seed=50).y)
     growing = line().assign(y=lambda rows: 1.3**rows.y, twice=lambda rows: 2 * rows.y)
     tied = line().assign(other=line(seed=1).x, y=lambda rows: rows.x + rows.other)
     snapshot("scenarios/screenings", page(idle) + page(growing) + page(tied))

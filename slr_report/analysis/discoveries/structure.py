@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.assumptions.diagnosis import Diagnosis, diagnose
-from slr_report.analysis.assumptions.origin import check_zero
 from slr_report.analysis.assumptions.root_causes import in_clusters
+from slr_report.analysis.assumptions.special_fits import diagnose_any
 from slr_report.analysis.discoveries.curve import is_gross
 from slr_report.analysis.discoveries.discovery import Discovery
 from slr_report.analysis.discoveries.drift import Serial, allowing_for_serial, find_serial, series_in
@@ -45,14 +43,10 @@ class Structure:
 
 def declared_structure(scene: Scene) -> Structure:
     """For a lesson or a special fit, which see only the two columns and the declared order."""
-    model, timeline = scene.model, declared_timeline(scene.sample)
-    is_counted = model.weight_type == "frequency"  # Such rows do not say in what order their observations came.
-    timeline = None if is_counted else timeline
-    diagnosis = diagnose(model.unweighted, scene.sample.predictor.levels, timeline.sequence if timeline else None)
-    if is_counted:
-        diagnosis = replace(diagnosis, wild_rows=np.unique(model.observations[diagnosis.wild_rows]))
-    if model.design.through_zero and diagnosis.linearity.verdict != "not_met":
-        diagnosis = replace(diagnosis, linearity=check_zero(model) or diagnosis.linearity)
+    model = scene.model
+    # Counted rows do not say in what order their observations came.
+    timeline = None if model.weight_type == "frequency" else declared_timeline(scene.sample)
+    diagnosis = diagnose_any(model, scene.sample.predictor.levels, timeline.sequence if timeline else None)
     return Structure(timeline, model, diagnosis)
 
 
