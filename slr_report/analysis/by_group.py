@@ -9,7 +9,7 @@ from scipy import special
 
 from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.answer import best_fit
-from slr_report.analysis.assumptions.diagnosis import diagnose
+from slr_report.analysis.assumptions.special_fits import diagnose_any
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE
 from slr_report.analysis.discoveries.structure import Structure
 from slr_report.analysis.inference import Test, f_test
@@ -113,7 +113,7 @@ def fit_groups(sample: Sample, model: Model, allowance: Allowance, config: Confi
         kept = allowance.keeping(codes == code) if config.method == "auto" else None
         chosen, estimate = Allowance(), Allowance().estimate(own, config.against_zero())
         if kept:
-            structure = Structure(None, own, diagnose(own.unweighted, (), None), allowance=kept)
+            structure = Structure(None, own, diagnose_any(own, (), None), allowance=kept)
             chosen, estimate = best_fit(own, config.against_zero(), structure)
         assert estimate
         groups.append(Group(level, size, estimate.test, estimate.intercept))

@@ -86,9 +86,11 @@ class Outlook:
         shape = self._shape or Shape(self.model.design)
         curved = shape.pieces or shape.log_x or shape.log_y or self._on_logs
         kinds: dict[Followed, object] = {
-            "season": self._cycles, "curve": curved and not shape.design.levels, "spread": shape.spread or shape.log_y or bool(self._on_logs),
+            "season": self._cycles,
+            "curve": curved and not shape.design.levels,
+            "spread": shape.spread or shape.log_y or self._on_logs,
             "skew": shape.skew,
-        }  # fmt: skip
+        }
         return tuple(kind for kind, applies in kinds.items() if applies)
 
     def replaces_the_line(self, x: float) -> bool:

@@ -24,7 +24,7 @@ MOST_SETS, LARGEST_TRIED, TOLERANCE = 6, 9, 1e-3
 
 def named_as_aggregates(names: pd.Series) -> list[str]:
     """A few names of regions or groupings among many of places. A column that is all continents has none."""
-    rows = names.iloc[:: max(1, len(names) // 200_000)].value_counts(sort=False)
+    rows = names.iloc[:: max(1, len(names) // 50_000)].value_counts(sort=False)
     if not FEWEST_NAMES <= len(rows) <= MOST_NAMES:
         return []
     short = [name for name in rows.index if len(name) <= LONGEST_NAME]

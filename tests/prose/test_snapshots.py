@@ -97,7 +97,7 @@ def test_indexes(cli, save, snapshot):
     DISPUTED.to_csv("e.csv", index=False)
     pages.append(index(save("e.toml", f'data = "e.csv"\n{pair}method = "textbook"')))
     pd.concat(line(seed=seed).assign(site=seed) for seed in (1, 2)).to_csv("f.csv", index=False)
-    pages.append(index("f.csv", "-y", "y", "-x", "x", "--by", "site", "--set", "alpha=0.001"))
+    pages.append(index("f.csv", "-y", "y", "-x", "x", "--by", "site", "--replace"))
     pages.append(index(save("d.toml", "nope = 1")))
     snapshot("scenarios/indexes", "".join(pages))
 

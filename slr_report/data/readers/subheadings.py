@@ -82,7 +82,7 @@ def _are_years_of_reference(grid: Grid, below: Rows, cells: dict[int, str], is_n
 def read_subheadings(grid: Grid, rows: Rows, places: Places, absent: list[str]) -> Subheadings:
     """`absent` are the names that the config uses and the header lacks."""
     found, wanted = Subheadings(), set(map(folded, absent))
-    for row in reversed(grid.read(places.examined, rows)):
+    for row in reversed(grid.read(places.examined, rows) if len(rows) else []):
         cells = {place: cell for place, cell in zip(places.examined, row, strict=True) if cell}
         names = {place: cell for place, cell in cells.items() if folded(cell) in wanted}
         if list(cells) == [0] and 0 in places.valued and cells[0][0].isupper():
