@@ -65,7 +65,8 @@ class ByGroup:
     @property
     def fitted(self) -> list[Group]:
         """From the least slope to the greatest."""
-        return sorted((group for group in self.groups if group.test), key=lambda group: group.test.estimate)  # type: ignore[union-attr,arg-type,return-value]
+        fitted = (group for group in self.groups if group.test)
+        return sorted(fitted, key=lambda group: getattr(group.test, "estimate", 0))
 
 
 def compare_slopes(slopes: Sequence[Slope], config: Config) -> Comparison:

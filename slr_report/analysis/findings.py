@@ -45,7 +45,7 @@ LITTLE_EXPLAINED, NEXT_TO_NOTHING_EXPLAINED = 0.05, 0.001
 def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     """Fit the line, search the file, and choose the answer. A lesson keeps to two columns and the textbook."""
     response, predictor = sample.response, sample.predictor
-    config = config.for_a_lesson() if as_lesson else config
+    config = config.for_a_class().model_copy(update={"method": "textbook"}) if as_lesson else config
     refuse_unsuitable(sample, config)
     across, up = predictor.to_model(sample.x), response.to_model(sample.y)
     model = fit_model(across, up, len(predictor.levels), sample.weights, not config.intercept)

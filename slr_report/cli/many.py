@@ -114,7 +114,7 @@ def assign(
     from slr_report.teaching.roster import numbered_students, read_roster
 
     options = _options(out_dir, formats, jobs, force, quiet)
-    config = load_config(source, console.overrides_from(overrides))
+    config = load_config(source, console.overrides_from(overrides)).for_a_class()
     students = read_roster(roster) if roster else numbered_students(count or 0)
     inputs = [*input_files(source, config), *filter(None, [roster])]
     run = assignments.assign(

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from slr_report.errors import ConfigError
+
 Section = Literal[
     "summary", "changes", "data", "relationship", "model", "assumptions", "outliers", "inference",
     "interpretation", "prediction", "calibration", "reproduce",
@@ -37,6 +39,7 @@ def _entries(key: str) -> BeforeValidator:
         if isinstance(values, Mapping):
             return values
         listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        listed = [str(one) if type(one).__name__ == "datetime64" else one for one in listed]  # From a NumPy array.
         return [one if isinstance(one, Mapping | BaseModel) else {key: one} for one in listed]
 
     return BeforeValidator(as_tables)
@@ -245,10 +248,14 @@ class Config(Settings):
     def calibrates(self) -> bool:
         return self.calibration or bool(self.inverse)
 
-    def for_a_lesson(self) -> Self:
-        """The textbook's method, and none of the further jobs."""
-        unasked: dict[str, Any] = {"group": None, "forecast": None, "inverse": [], "calibration": False}
-        return self.model_copy(update={"method": "textbook", **unasked})
+    def for_a_class(self) -> Self:
+        """Without the further jobs, which no worksheet asks about."""
+        if not self.is_ordinary:
+            raise ConfigError(
+                "Worksheets and keys teach ordinary least squares. Remove weights and intercept, or build the report."
+            )
+        unasked: dict[str, Any] = {**dict.fromkeys(("group", "forecast", "predict_file")), "inverse": []}
+        return self.model_copy(update={**unasked, "calibration": False})
 
     def against_zero(self) -> Self:
         """The settings for asking whether there is any slope at all."""

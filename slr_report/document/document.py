@@ -22,7 +22,6 @@ from slr_report.document.figures.plans import plan_charts
 from slr_report.document.outline import Outline
 from slr_report.document.results import monitoring_of, results_of, versions
 from slr_report.document.scripts.both import write_scripts
-from slr_report.errors import ConfigError
 
 
 @dataclass(frozen=True)
@@ -48,11 +47,7 @@ class Document:
     def lesson(self) -> "Document":
         """What a student can see: the two columns, by the textbook. The key adds what else the whole file shows."""
         found = self.findings
-        if not found.config.is_ordinary:
-            raise ConfigError(
-                "Worksheets and keys teach ordinary least squares. Remove weights and intercept, or build the report."
-            )
-        if not found.searched:
+        if not found.searched and found.config.is_ordinary:
             return self
         beyond = {"beyond": self.words("words/trust.jinja", lambda say: say.summary())} if found.discoveries else {}
         return Document(find(found.sample, found.config, as_lesson=True), self.monitoring, {**self.extras, **beyond})

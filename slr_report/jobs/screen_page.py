@@ -43,7 +43,7 @@ def screen_page(candidates: list[Candidate], rows: list[dict[str, Any]], config:
 
 
 def _share(value: float) -> str:
-    return numbers.fixed(value, min(6, numbers.beside(value, 1, 2)))
+    return f">{numbers.NO_BREAK}0.999" if value > 0.999 else numbers.fixed(value, numbers.beside(value, 1, 2))
 
 
 def _small_plot(document: Document) -> Chart:

@@ -140,3 +140,11 @@ def test_a_wide_screening_counts_every_column_in_the_search():
 def test_fifteen_columns_fit_one_page(pango):
     slr_report.screen(candidates(idle=10), y="y").save("a.pdf")
     assert len(pypdf.PdfReader("a.pdf").pages) == 1
+
+
+def test_an_assignment_leaves_out_the_further_jobs_and_refuses_weights_at_once(cli):
+    FRAME.assign(x=range(1960, 2020)).to_csv("data.csv", index=False)
+    command = ("assign", "data.csv", *PAIR, "--count", 2, "--seed", 1, "--format", "html", "--jobs", 1, "--out-dir")
+    assert cli(*command, "ahead", "--set", "forecast=4").exit_code == 0
+    assert cli(*command, "zero", "--set", "intercept=false").exit_code == 2
+    assert not Path("zero").exists()

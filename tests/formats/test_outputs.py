@@ -184,3 +184,12 @@ def test_many_columns_and_predictions_stay_readable():
     analysis = fit(frame, predict=[{"x": n / 100} for n in range(1000)])
     assert len(analysis.to_dict()["predictions"]) == 1000
     assert markup(analysis).count("<tr>") < 150
+
+
+def test_a_weighted_reports_dots_do_not_stay_for_the_next_figure():
+    def figures(**settings):
+        return [path.read_bytes() for path in fit(line().assign(w=range(1, 61)), **settings).save_figures("figures")]
+
+    before = figures()
+    figures(weights="w", weight_type="frequency")
+    assert figures() == before

@@ -27,7 +27,8 @@ class Canvas:
     def show(self, chart: Chart, accent: str) -> Figure:
         """Replace what the figure shows."""
         axes = self.axes
-        for artist in (*axes.lines, *axes.patches, *axes.texts, *axes.images, *filter(None, [axes.get_legend()])):
+        drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images)
+        for artist in (*drawn, *filter(None, [axes.get_legend()])):
             artist.remove()
         legend_rows = math.ceil(len(chart.legends) / LEGENDS_ACROSS)
         across, up = self._frame(chart, top=27 if chart.top else 5 + 12 * legend_rows)

@@ -59,7 +59,9 @@ class Predictions:
     def _forecast(self) -> Chart:
         """The latest stretch of the series, so that the forecast is large enough to read."""
         scatter, ahead = self.scatter, sorted(self.found.forecasts, key=lambda one: one.case.x)
-        times = np.unique(self.sample.x)[-max(LEAST_HISTORY, HISTORY_FOR_A_STEP * len(ahead)) :]
+        times = np.unique(self.sample.x)
+        reach = int(np.sum(times >= times[-1] - HISTORY_FOR_A_STEP * (ahead[-1].case.x - times[-1])))
+        times = times[-max(LEAST_HISTORY, reach) :]
         rows = np.flatnonzero(self.sample.x >= times[0])
         rows = rows[np.argsort(self.sample.x[rows])]
         x, y = scatter.across(self.sample.x[rows]), scatter.up(self.sample.y[rows])
