@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from slr_report.analysis.subsample import subsample
 from slr_report.analysis.unequal_groups import less_means
 from slr_report.config.settings import Config
 from slr_report.data.column import Column
-from slr_report.data.dataset import Dataset
+from slr_report.data.dataset import MOST_COLUMNS_SEARCHED, Dataset
 from slr_report.data.doubts import aggregate_faults, code_faults
 from slr_report.data.names import is_named_as_identifier
 from slr_report.data.sample import MIN_ROWS, draw_sample
@@ -95,7 +96,9 @@ def _examine(dataset: Dataset, config: Config, name: str) -> Candidate:
     doubts = list(code_faults([x] * (not x.formula), {}, config.read))
     if not config.read.keep_totals:
         doubts += aggregate_faults([x, y], [], dataset.kept)
-    own = replace(dataset, roles=dataset.roles | {"predictor": name}, row_faults=tuple(doubts))
+    searched = dict.fromkeys([name, *dataset.described, *islice(dataset.columns, MOST_COLUMNS_SEARCHED)])
+    columns = {one: dataset.columns[one] for one in searched}
+    own = replace(dataset, columns=columns, roles=dataset.roles | {"predictor": name}, row_faults=tuple(doubts))
     config = config.model_copy(update={"predictor": name})
     try:
         found = find(draw_sample(own, config), config)
