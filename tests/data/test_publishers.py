@@ -157,3 +157,12 @@ def test_an_assumed_encoding_is_said_with_the_way_to_change_it(save, cli):
     analysis = fit(path, read={"encoding": "cp1250"}, row_label="name")
     assert "Łódź" in words(analysis)
     assert "Unicode" not in str(analysis.to_dict()["advice"])
+
+
+def test_a_first_value_that_looks_like_a_year_is_kept(save):
+    rows = "".join(f"{2000 + x},{y}\n" for x, y in ROWS)
+    assert pairs(fit(save("a.csv", f"x,y\n2000,1950\n{rows}")))[0] == (2000, 1950)
+
+
+def test_units_are_found_above_a_run_of_empty_readings(save):
+    assert pairs(fit(save("a.csv", "name,x,y\n,kg,cm\n" + "early,,\n" * 9 + NAMED))) == ROWS

@@ -51,8 +51,8 @@ def count_subheadings(grid: Grid, rows: Rows, places: Places) -> int:
         if is_wordy or (len(cells) > 1 and _only_look_like_values(grid, row, cells, below, places)):
             found = count
         elif len(words):
-            return found
-    return 0
+            break
+    return found if found < min(MOST_ROWS, len(rows)) else 0
 
 
 def _only_look_like_values(grid: Grid, row: list[str], cells: dict[int, str], below: Rows, places: Places) -> bool:
@@ -76,7 +76,8 @@ def _are_years_of_reference(grid: Grid, below: Rows, cells: dict[int, str], is_n
     columns = np.array([rough_numbers(grid.take(place, below).text) for place in cells])
     if not is_named and all(row[0] for row in grid.read([0], below[-2:])):
         return not ((columns >= 1900) & (columns < 2100)).all()
-    return not (np.abs(columns) > 500).any(axis=1).all()
+    are_large = (np.abs(columns) > 500).any(axis=1)
+    return not (are_large.any() if 0 in cells else are_large.all())  # A row named by its year is an observation.
 
 
 def read_subheadings(grid: Grid, rows: Rows, places: Places, absent: list[str]) -> Subheadings:
