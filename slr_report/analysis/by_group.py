@@ -17,7 +17,7 @@ from slr_report.analysis.model import Model, refit_without
 from slr_report.analysis.timeline import Codes
 from slr_report.analysis.unequal_groups import welch
 from slr_report.config.settings import Config
-from slr_report.data.cells.categories import sort_key
+from slr_report.data.cells.categories import level_ordering
 from slr_report.data.sample import Sample, label_text
 from slr_report.errors import ConfigError, DataError, quoted
 
@@ -100,11 +100,8 @@ def fit_groups(sample: Sample, model: Model, allowance: Allowance, config: Confi
             f"group: {quoted(column.name)} has {len(values):,} values, over the limit of {MOST_GROUPS}. "
             "For a report on each, use slr-report batch with --by."
         )
-    names, places = (
-        [str(label_text(value)) for value in values],
-        {name: at for at, name in enumerate(column.level_order)},
-    )
-    order = sorted(range(len(names)), key=lambda code: (places.get(names[code], len(places)), sort_key(names[code])))
+    names = [str(label_text(value)) for value in values]
+    order = level_ordering(names, column.level_order)
     codes, groups, slopes = np.r_[np.argsort(order), -1].astype(np.intp)[codes], [], list[Slope]()
     for code, level in enumerate(names[place] for place in order):
         own, size = refit_without(model, codes != code), round(model.row_counts[codes == code].sum())

@@ -72,7 +72,7 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     outlook = Outlook(sample, model, config.without_source(), structure, answer, checks, discovered)
     cases = prediction.cases_for(sample, x, config, outlook)
     return Findings(
-        config=config.without_source(),
+        config=outlook.config,
         sample=sample,
         model=model,
         wording=wording,
@@ -147,9 +147,9 @@ class Findings:
         return rate_trust(self)
 
     @cached_property
-    def discovered(self) -> dict[str, Discovery]:
+    def discovered(self) -> Mapping[str, Discovery]:
         """The discoveries, by kind."""
-        return {one.kind: one for one in self.discoveries}
+        return self.outlook.discovered
 
     @property
     def told(self) -> tuple[Discovery, ...]:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from slr_report.analysis.autoregression import estimate_memory, whitened
 from slr_report.analysis.inference import critical_t
+from slr_report.analysis.model import quadratic_forms
 from slr_report.analysis.ranges import Coverage
 from slr_report.analysis.timeline import Cycle
 from slr_report.data.variable import Floats
@@ -72,7 +73,7 @@ class Forecaster:
         periods = np.maximum(np.round((x - self.history.x[known - 1]) / self.history.period), 1)
         kept, last = self.memory**periods, self.data[known - 1 : known].toarray()[0]
         fresh = rows - np.outer(kept, last[:-1])
-        share = (1 - kept**2) / (1 - self.memory**2) + np.einsum("ij,ij->i", fresh @ inverse, fresh)
+        share = (1 - kept**2) / (1 - self.memory**2) + quadratic_forms(fresh, inverse)
         return fresh @ estimates + kept * last[-1], critical_t(self.confidence, df) * np.sqrt(variance * share)
 
     def _unscaled(self, values: Floats) -> Floats:

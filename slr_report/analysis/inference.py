@@ -105,8 +105,7 @@ def summarise_fit(model: Model) -> Fit:
     r_squared, ms_regression, ms_error = model.ss_regression / total, model.ss_regression / df_model, model.sigma**2
     statistic, df_total = ms_regression / ms_error if ms_error else math.inf, model.df + df_model
     if model.weight_type == "sampling":  # The ratio of mean squares ignores the design.
-        contrasts = model.design.contrasts[1:]
-        statistic = wald(model.coefficients[1:], contrasts @ model.covariance @ contrasts.T)
+        statistic = _wald_of_predictor(model, model.covariance)
     r = None if model.design.levels else math.copysign(r_squared**0.5, model.coefficients[1])
     return Fit(
         r=summarise_fit(with_intercept(model)).r if model.design.through_zero else r,
@@ -149,8 +148,12 @@ def main_test(model: Model, config: Config, covariance: Floats | None = None) ->
     covariance = model.covariance if covariance is None else covariance
     if len(model.parameters) == 2:
         return slope_test(float(model.coefficients[1]), float(model.std_errors(covariance)[1]), model.df, config)
+    return f_test(_wald_of_predictor(model, covariance), len(model.parameters) - 1, model.df, config)
+
+
+def _wald_of_predictor(model: Model, covariance: Floats) -> float:
     contrasts = model.design.contrasts[1:]
-    return f_test(wald(model.coefficients[1:], contrasts @ covariance @ contrasts.T), len(contrasts), model.df, config)
+    return wald(model.coefficients[1:], contrasts @ covariance @ contrasts.T)
 
 
 def wald(effects: Floats, covariance: Floats) -> float:

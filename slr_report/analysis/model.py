@@ -196,7 +196,7 @@ class Model:
 
     def std_errors(self, covariance: Floats) -> Floats:
         """Of R's coefficients, from a covariance of the fitted parameters."""
-        return np.sqrt(_quadratic_forms(self.design.contrasts, covariance))
+        return np.sqrt(quadratic_forms(self.design.contrasts, covariance))
 
     def predict(self, x: Floats) -> Floats:
         """The fitted values at some x."""
@@ -204,7 +204,7 @@ class Model:
 
     def error_at(self, x: Floats) -> Floats:
         """The standard error of the fitted value at each x."""
-        return np.sqrt(_quadratic_forms(self.design.at(x), self.covariance))
+        return np.sqrt(quadratic_forms(self.design.at(x), self.covariance))
 
     def weight_at(self, x: Floats) -> Floats:
         """The precision of a new case."""
@@ -244,7 +244,7 @@ def fit_model(
     # A slope that is zero but for rounding should not print as 1e-17.
     parameters[np.abs(parameters) < 1e-14 * np.abs(centred).max()] = 0
     residuals = centred - design.spread(x, rows @ parameters)
-    leverage = design.spread(x, _quadratic_forms(rows, unscaled))
+    leverage = design.spread(x, quadratic_forms(rows, unscaled))
     leverage *= 1 if weights and weights.type == "frequency" else in_sums
     return Model(design, x, y, y_mean, parameters, unscaled, residuals, np.minimum(leverage, 1, out=leverage), weights)
 
@@ -269,5 +269,6 @@ def _in_sums(weights: Weights | None, rows: int) -> Floats:
     return weights.values / weights.values.mean() if weights.type == "sampling" else weights.values
 
 
-def _quadratic_forms(rows: Floats, matrix: Floats) -> Floats:
+def quadratic_forms(rows: Floats, matrix: NDArray[np.floating]) -> Floats:
+    """Each row's r M r', such as its leverage or the variance of its fit."""
     return np.einsum("ij,ij->i", rows @ matrix, rows)

@@ -19,7 +19,7 @@ from slr_report.analysis.forecast import Forecaster, History, best_forecaster
 from slr_report.analysis.inference import critical_t
 from slr_report.analysis.model import Model, fit_model
 from slr_report.analysis.ranges import Coverage, Ranges, Shape, coverage_of, fit_ranges, folds, settled
-from slr_report.analysis.structured_fit import SeasonEffects
+from slr_report.analysis.structured_fit import SeasonEffects, total_effect
 from slr_report.analysis.subsample import subsample
 from slr_report.analysis.timeline import Cycle, Scale, cycle_at
 from slr_report.config.settings import Config
@@ -42,9 +42,16 @@ def intervals(
     return model.predict(x), multiplier * error, multiplier * np.hypot(own, error)
 
 
+def stacked_limits(fit: Floats, mean_margin: Floats, margin: Floats) -> Floats:
+    """Five rows: the fit, the limits for the mean, and those for a new observation."""
+    return np.array([fit, fit - mean_margin, fit + mean_margin, fit - margin, fit + margin])
+
+
 def weights_for(model: Model, x: Floats, given: Floats | None) -> Floats:
     """The cases' own precisions, with the data's in place of any NaN."""
-    return model.weight_at(x) if given is None else np.where(np.isnan(given), model.weight_at(x), given)
+    if given is None:
+        return model.weight_at(x)
+    return np.where(np.isnan(given), model.weight_at(x), given) if np.isnan(given).any() else given
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +80,7 @@ class Outlook:
             terms = sum(np.isfinite(one.steps).sum() - 1 + len(one.wave) for one in self._effects)
             df, confidence = max(base.df - terms, 1), self.config.confidence
             wider = critical_t(confidence, df) / critical_t(confidence, base.df) * (base.df / df) ** 0.5
-            season = sum(one.at(cycle) for one, cycle in zip(self._effects, self._cycles_at(x), strict=True))
+            season = total_effect(self._effects, self._cycles_at(x))
             found = found[0] + (found - found[0]) * wider * (1 + terms / base.n) ** 0.5 + np.nan_to_num(season)
             found = np.exp(found.clip(max=700)) if self._on_logs else found
         if (ahead := x > self._last).any() and self.forecaster:
@@ -181,7 +188,7 @@ class Outlook:
         estimate = Allowance(rows, self._cycles).estimate(fit_model(model.x, logs), self.config)
         if estimate is None or estimate.sigma * np.exp(logs.mean()) >= self.answer.estimate.sigma:
             return None
-        season = sum(one.at(cycle) for one, cycle in zip(estimate.season_effects, self._cycles, strict=True))
+        season = total_effect(estimate.season_effects, self._cycles)
         return fit_model(model.x, logs - np.nan_to_num(season)), estimate.season_effects
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 from slr_report.analysis.describe import Summary
 from slr_report.analysis.inference import Direction, direction_of
 from slr_report.analysis.model import Model
-from slr_report.analysis.outlook import Outlook, intervals, weights_for
+from slr_report.analysis.outlook import Outlook, intervals, stacked_limits, weights_for
 from slr_report.analysis.subsample import subsample
 from slr_report.config.settings import Config
 from slr_report.data.periods import next_periods
@@ -80,7 +80,7 @@ def predict(
     at = predictor.to_model(x)
     weights = weights_for(model, at, given)
     fit, mean_margin, margin = intervals(model, at, confidence, weights)
-    limits = response.from_model(np.array([fit, fit - mean_margin, fit + mean_margin, fit - margin, fit + margin]))
+    limits = response.from_model(stacked_limits(fit, mean_margin, margin))
     advised, errors = outlook.at(x, weights) if outlook else limits[[0, 3, 4]], model.error_at(at)
     lowest, highest, never_negative = sample.x.min(), sample.x.max(), sample.y.min() >= 0 and response.minimum is None
     sizes = np.bincount(sample.x.astype(int)).tolist() if predictor.levels else None

@@ -9,7 +9,7 @@ from scipy import special
 from scipy.interpolate import CubicSpline
 
 from slr_report.analysis.inference import critical_t
-from slr_report.analysis.model import FULL_LEVERAGE, Design
+from slr_report.analysis.model import FULL_LEVERAGE, Design, quadratic_forms
 from slr_report.data.variable import Floats
 
 Basis = Callable[[Floats], Floats]
@@ -77,7 +77,7 @@ def fit_ranges(shape: Shape, x: Floats, y: Floats, weights: Floats, confidence: 
         new = np.log(np.where(new > 0, new, np.nan)) if shape.log_x else new
         rows = basis(new)
         centre, local = rows @ estimates, scale(new)
-        width = local * np.sqrt(1 + np.einsum("ij,ij->i", rows @ inverse, rows))
+        width = local * np.sqrt(1 + quadratic_forms(rows, inverse))
         found = np.array([centre, centre + low * width, centre + high * width])
         if shape.log_y:  # Duan's smearing turns a median into a mean.
             scales = np.linspace(scale(x).min(), scale(x).max(), 9)
@@ -134,7 +134,7 @@ def _fit(columns: Floats, y: Floats, weights: Floats) -> tuple[Any, Floats, Floa
     """The estimates with their unscaled covariance, the residuals and the leverages."""
     inverse = np.linalg.pinv((columns.T * weights) @ columns, hermitian=True)
     estimates = inverse @ (columns.T @ (weights * y))
-    leverage = weights * np.einsum("ij,ij->i", columns @ inverse, columns)
+    leverage = weights * quadratic_forms(columns, inverse)
     return (estimates, inverse), y - columns @ estimates, np.minimum(leverage, FULL_LEVERAGE)
 
 

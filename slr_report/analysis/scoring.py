@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.outlook import intervals
+from slr_report.analysis.outlook import intervals, stacked_limits
 from slr_report.data.names import folded
 from slr_report.data.new_rows import NewRows
 
@@ -15,8 +15,7 @@ def score(found: Findings, rows: NewRows) -> pd.DataFrame:
     """The file's own columns, and then ours, which give way to any of the same name."""
     sample, known = found.sample, ~np.isnan(rows.x)
     x, weights, figures = rows.x[known], rows.weights[known], np.full((len(FIGURES), len(known)), np.nan)
-    fit, mean_margin, margin = intervals(found.model, sample.predictor.to_model(x), found.config.confidence, weights)
-    textbook = np.array([fit, fit - mean_margin, fit + mean_margin, fit - margin, fit + margin])
+    textbook = stacked_limits(*intervals(found.model, sample.predictor.to_model(x), found.config.confidence, weights))
     figures[:, known] = np.vstack([sample.response.from_model(textbook), found.outlook.at(x, weights)])
     beyond = pd.Series((rows.x < found.x.minimum) | (rows.x > found.x.maximum), dtype="boolean").mask(~known)
     name, unusable = sample.predictor.name, "one of the groups fitted" if sample.predictor.levels else "usable"

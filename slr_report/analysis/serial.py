@@ -75,6 +75,11 @@ def sequence_of(order: Floats, *tie_breaks: Floats) -> Sequence | None:
     return Sequence(rows, starts) if len(starts) >= MIN_PERIODS else None
 
 
+def variance_inflation(correlation: float) -> float:
+    """How many times larger a mean's variance is, when neighbouring terms are this alike."""
+    return (1 + correlation) / (1 - correlation)
+
+
 def durbin_watson(model: Model, sequence: Sequence) -> tuple[float, float] | None:
     """The statistic and its two-sided p-value, which allows for the fitted model."""
     series = sequence.series(model.residuals)

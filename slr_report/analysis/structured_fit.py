@@ -4,7 +4,7 @@ statsmodels has no REML for serial errors, and its cluster jackknife refits once
 cross-products of a sparse design, so time and memory grow only with the rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,11 @@ class SeasonEffects:
         """For each of a cycle's rows."""
         smooth = sum(weight * column for weight, column in zip(self.wave, cycle.wave(), strict=True))
         return np.r_[self.steps, np.nan][np.minimum(cycle.codes, len(self.steps))] + smooth
+
+
+def total_effect(effects: Iterable[SeasonEffects], cycles: Iterable[Cycle]) -> Floats:
+    """Of all the seasons together, for each row."""
+    return np.sum([one.at(cycle) for one, cycle in zip(effects, cycles, strict=True)], axis=0)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from slr_report.config.settings import VariableSettings
 from slr_report.data.calendar import Grain, grain_of, is_year
-from slr_report.data.cells.categories import sort_key
+from slr_report.data.cells.categories import level_ordering
 from slr_report.data.column import Column
 from slr_report.data.names import folded
 from slr_report.data.table import spelt
@@ -151,8 +151,7 @@ def _levels(column: Column, names: Any, settings: VariableSettings) -> tuple[str
             f"{len(column.values):,} rows ({listed([quoted(name) for name in names[:3]])}, ...): "
             f"too many to compare as groups. Choose another predictor, or filter to fewer.{fix * (not settings.type)}"
         )
-    places = {level: place for place, level in enumerate(column.level_order)}
-    levels = sorted(names, key=lambda level: (places.get(level, len(places)), sort_key(level)))
+    levels = [names[at] for at in level_ordering(names, column.level_order)]
     if settings.reference is not None:
         known = Variable(column.name, "category", levels=tuple(levels))
         levels.insert(0, levels.pop(int(known.encode(settings.reference, f"variables.{column.name}.reference"))))

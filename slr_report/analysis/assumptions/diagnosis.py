@@ -20,7 +20,7 @@ from slr_report.analysis.assumptions.spread import check_group_spread, check_spr
 from slr_report.analysis.assumptions.verdict import SOME_EVIDENCE, Check, Rule
 from slr_report.analysis.assumptions.wild_rows import find_wild_rows
 from slr_report.analysis.model import Model, refit_without
-from slr_report.analysis.serial import Sequence
+from slr_report.analysis.serial import Sequence, variance_inflation
 from slr_report.analysis.subsample import SHAPE_ROWS, subsample
 from slr_report.data.variable import Floats
 
@@ -72,14 +72,16 @@ def diagnose(whole: Model, levels: tuple[str, ...], sequence: Sequence | None) -
     spread = NOTHING_LEFT if nothing_left else _spread(model.x[judged], residuals[judged], levels)
     serial = trend.independence(curve) if sequence else None
     memory = (serial.size or 0) if serial and serial.in_question else 0
-    spread = discounted(spread, SPREAD_RULE, _inflation(0.75 * memory**2 * max(trend.x_correlation, 0)), model.n)
+    spread = discounted(
+        spread, SPREAD_RULE, variance_inflation(0.75 * memory**2 * max(trend.x_correlation, 0)), model.n
+    )
     normality, wild = _normality(model, residuals, wild, spread, nothing_left)
     if curve.check.verdict == "not_met" and normality.reason == "wild_rows":
         # They may be only where the fitted curve falls short of the real one.
         normality, wild = Check("unknown", "curve_first"), np.zeros_like(wild)
     if nothing_left and serial and (serial.verdict != "not_met" or left < 1e-9 * model.sigma):
         serial = NOTHING_LEFT
-    normality = discounted(normality, NORMALITY_RULE, _inflation(memory**3), model.n)
+    normality = discounted(normality, NORMALITY_RULE, variance_inflation(memory**3), model.n)
     return Diagnosis(
         replace(curve.check, allowing_for=_which(wild_rows=without_wild is not model and not curve.terms)),
         replace(spread, allowing_for=allowed),
@@ -122,7 +124,7 @@ class _Trend:
             if p_value >= SOME_EVIDENCE or not self._wanders(curve, correlation):
                 return curve
         # Correlated errors wander like a curve: they are worth this many times fewer independent rows.
-        inflation = _inflation(correlation * self.x_correlation) * without_wild.n / self.whole.n
+        inflation = variance_inflation(correlation * self.x_correlation) * without_wild.n / self.whole.n
         again = check_linearity(x, without_wild.residuals, inflation)
         return again if again.terms else Curve(replace(again.check, verdict="unknown", reason="serial"))
 
@@ -165,10 +167,6 @@ def discounted(check: Check, rule: Rule, inflation: float, rows: int) -> Check:
         return check
     weighed = rule.weigh(check.size, check.p_value ** (1 / inflation), rows, check.reason)
     return replace(weighed, detail=check.detail, allowing_for=check.allowing_for)
-
-
-def _inflation(correlation: float) -> float:
-    return (1 + correlation) / (1 - correlation)
 
 
 def _spread(x: Floats, residuals: Floats, levels: tuple[str, ...]) -> Check:

@@ -13,7 +13,7 @@ from slr_report.analysis.discoveries.repeats import LARGE_EFFECT, NOTABLE_EFFECT
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.inference import Test, main_test
 from slr_report.analysis.model import Model, fit_model
-from slr_report.analysis.serial import Sequence
+from slr_report.analysis.serial import Sequence, variance_inflation
 from slr_report.analysis.shared_trend import share_a_trend
 from slr_report.analysis.structured_fit import Estimate
 from slr_report.analysis.timeline import Codes, Timeline
@@ -88,7 +88,7 @@ def find_serial(scene: Scene, model: Model, timeline: Timeline, series: Series |
         alike = likeness(model.residuals[rows], stretches[rows])[0]
         return serial if design_effect(model.x[rows], stretches[rows], alike) >= LARGE_EFFECT else None
     in_x = series.sequence.autocorrelation(model.x)
-    if check.verdict != "not_met" and (1 + correlation * in_x) / (1 - correlation * in_x) < NOTABLE_EFFECT:
+    if check.verdict != "not_met" and variance_inflation(correlation * in_x) < NOTABLE_EFFECT:
         return None
     x, y, changes = series.changes(model.x), series.changes(model.y), None
     is_time = timeline.column == scene.sample.predictor.name or np.ptp(x) <= 0.1 * abs(x.mean())

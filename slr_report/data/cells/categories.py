@@ -1,6 +1,7 @@
 """Categories: one level for values that differ only in spaces, Unicode form or letter case."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,12 @@ def read_levels(cells: pa.Array, counts: NDArray[np.intp], context: Context, kee
         dict(zip(before.iloc[changed], values.iloc[changed], strict=True)),
         keeps_na=bool((values == "NA").any()),
     )
+
+
+def level_ordering(levels: Sequence[str], declared: Sequence[str]) -> list[int]:
+    """The levels' positions: first in the file's own order for them, and then as a reader would sort them."""
+    places = {level: place for place, level in enumerate(declared)}
+    return sorted(range(len(levels)), key=lambda at: (places.get(levels[at], len(places)), sort_key(levels[at])))
 
 
 def sort_key(level: str) -> tuple[object, ...]:

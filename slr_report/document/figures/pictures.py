@@ -17,6 +17,7 @@ from slr_report.analysis.discoveries.outlier_group import OutlierGroup
 from slr_report.analysis.discoveries.pile_up import PileUp
 from slr_report.analysis.discoveries.repeats import Repeats
 from slr_report.analysis.discoveries.season import Season
+from slr_report.analysis.structured_fit import total_effect
 from slr_report.analysis.subsample import subsample
 from slr_report.document import numbers
 from slr_report.document.figures.chart import LEADING, Axis, Chart, Density, Floats, Marks
@@ -156,9 +157,7 @@ class Pictures:
         time, y = timeline.values[rows], model.y[rows]
         if estimate.season_effects and not model.design.levels and not self.found.answer.has_trend:
             trend = estimate.intercept + (estimate.test.estimate or 0) * model.x[rows]
-            fit = trend + sum(
-                effects.at(cycle.take(rows)) for cycle, effects in zip(one.cycles, estimate.season_effects, strict=True)
-            )
+            fit = trend + total_effect(estimate.season_effects, (cycle.take(rows) for cycle in one.cycles))
         else:
             trend, fit = one.rest.fitted[rows], y - one.rest.residuals[rows]
         across, up = time_axis(self.found), replace(self.scatter.axes[1], limits=limits(y, fit))
