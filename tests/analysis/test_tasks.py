@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import structured
-from support import ROOT, fit, line, words
+from support import ROOT, example, fit, line, words
 
 import slr_report
 from slr_report import ConfigError, DataError
@@ -129,6 +129,13 @@ def test_slopes_by_group_in_a_report_and_in_an_index(cli):
     with open("out/index.json") as index:
         for test in (found["equal_slopes"], json.load(index)["equal_slopes"]):
             assert [test["statistic"], test["p_value"]] == pytest.approx(R["equal_slopes"])
+
+
+def test_a_cause_is_not_referred_to_a_figure_of_other_groups():
+    penguins = pd.read_csv(example("beaks", "csv")).assign(pen=lambda rows: rows.index % 2)
+    pair = {"response": "bill_depth_mm", "predictor": "bill_length_mm"}
+    assert "the cause is the groups in the data (Figure 1)," in words(fit(penguins, **pair))
+    assert "the cause is the groups in the data, and" in words(fit(penguins, **pair, group="pen"))
 
 
 def test_equal_slopes_are_not_called_different_because_their_spreads_are():
