@@ -12,6 +12,7 @@ from slr_report.errors import ConfigError, OutputError
 from slr_report.stopping import cleaning_up_first
 
 SIGNATURES = (b'name="generator" content="slr-report', b'{\n  "schema_version"', b"name,title,status,")
+ARCHIVE_SIGNATURE = b"Written by slr-report"  # A zip file's comment, which is its last bytes.
 PARTIAL_SUFFIX = ".slr-partial"
 
 
@@ -26,7 +27,7 @@ def is_signed(path: Path) -> bool:
             )
     except (OSError, zlib.error):
         return False
-    return any(mark in content[:1000] for mark in SIGNATURES)
+    return content.endswith(ARCHIVE_SIGNATURE) or any(mark in content[:1000] for mark in SIGNATURES)
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

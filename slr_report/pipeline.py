@@ -199,7 +199,7 @@ class Analysis:
         return drawing.figures(self.document.charts(), self.findings.config.style.accent)
 
     def save(self, *paths: PathLike, edition: str = "report") -> list[Path]:
-        """Write each path in the format of its extension, as a "report", a "worksheet" or a "key".
+        """Write each path in the format of its extension, as a "report", "brief", "worksheet" or "key".
 
         Raises:
             OutputError: A file could not be made. The other formats are still written.
@@ -207,12 +207,18 @@ class Analysis:
         return save_document(self.document, map(dated, paths), edition, self._inputs)
 
     def save_figures(
-        self, folder: PathLike, format: Literal["svg", "png"] = "svg", edition: str = "report"
+        self,
+        folder: PathLike,
+        format: Literal["svg", "png"] = "svg",
+        edition: str = "report",
+        size: Literal["page", "slide"] = "page",
     ) -> list[Path]:
-        """Write each figure to a file of its own, for slides."""
-        if format not in ("svg", "png"):
-            raise ConfigError('Figures can be saved as "svg" or "png".')
-        images = draw(self.document.charts(edition_named(edition)), self.findings.config.style.accent, format)
+        """Write each figure to a file of its own: as on the page, or to fill a 16:9 slide with large type."""
+        if format not in ("svg", "png") or size not in ("page", "slide"):
+            raise ConfigError('Figures can be saved as "svg" or "png", in the size "page" or "slide".')
+        charts = self.document.charts(edition_named(edition))
+        charts = {name: chart.for_a_slide() if size == "slide" else chart for name, chart in charts.items()}
+        images = draw(charts, self.findings.config.style.accent, format)
         files = {dated(folder) / name: content for name, content in images.items()}
         refuse_inputs(files, self._inputs)
         write_files(files)
@@ -226,18 +232,19 @@ class Analysis:
 
 
 def save_document(
-    document: Document, paths: Iterable[Path], edition: str, inputs: Iterable[Path], helpers: Helpers = NO_HELPERS
+    document: Document, paths: Iterable[Path], edition: str, inputs: Sequence[Path], helpers: Helpers = NO_HELPERS
 ) -> list[Path]:
     """Write what can be made, and then raise for what could not."""
     formats = {path: format_of(path) for path in paths}
     refuse_inputs(formats, inputs)
     publication = publish(document, edition_named(edition), dict.fromkeys(formats.values()), helpers)
+    placed = {path: publication.placed(path, format) for path, format in formats.items()}
     if publication.missing_glyphs:
         warnings.warn(glyph_advice(publication.missing_glyphs), stacklevel=3)
-    files = {
-        path: publication.files[format.name] for path, format in formats.items() if format.name in publication.files
-    }
+    files = {path: content for own in placed.values() for path, content in own.items()}
+    written = [path for path, own in placed.items() if own]
+    refuse_inputs(files, inputs)
     write_files(files)
     if publication.failure:
-        raise OutputError(str(publication.failure) + "".join(f"\nWrote {path}" for path in files))
-    return list(files)
+        raise OutputError(str(publication.failure) + "".join(f"\nWrote {path}" for path in written))
+    return written

@@ -1,4 +1,4 @@
-"""The interval for r, and Spearman's correlation."""
+"""The interval for r, Spearman's correlation, and slopes in standard deviations."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,18 @@ def association_of(model: Model, r: float | None, confidence: float, is_independ
     margin = special.ndtri((1 + confidence) / 2) / (model.size - 3) ** 0.5
     low, high = np.tanh(np.arctanh(r) + np.array([-margin, margin])).tolist()
     return Association(low, high, spearman)
+
+
+def spread_ratios(model: Model) -> list[float]:
+    """For each slope, what standardizes it: the standard deviation of its column over that of y."""
+    weights = model.row_weights / model.row_weights.sum()
+
+    def variance(values: Floats) -> float:
+        return float(weights @ (values - weights @ values) ** 2)
+
+    shares = model.design.collect(model.x, weights)[1:]
+    variances = shares * (1 - shares) if model.design.levels else np.array([variance(model.x)])
+    return np.sqrt(variances / variance(model.y)).tolist()
 
 
 def _ranks(values: Floats, counts: Floats) -> Floats:

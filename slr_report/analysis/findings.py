@@ -9,7 +9,7 @@ import numpy as np
 
 from slr_report.analysis import describe, inference, influence, interpretation, prediction
 from slr_report.analysis.answer import Answer, choose_answer
-from slr_report.analysis.association import Association, association_of
+from slr_report.analysis.association import Association, association_of, spread_ratios
 from slr_report.analysis.assumptions.judgement import judge_assumptions
 from slr_report.analysis.assumptions.spread import UNSETTLED_RATIO, Contrast, contrast_of
 from slr_report.analysis.assumptions.verdict import Check
@@ -218,7 +218,8 @@ class Findings:
     def may_pass_for_cause(self) -> bool:
         """Whether a reader should be told that an association is all that has been found."""
         is_time = self.sample.predictor.is_time or is_named_as_time(self.sample.predictor.name)
-        return self.answer.standing == "established" and not (self.causal or is_time or "arithmetic" in self.discovered)
+        is_made = self.config.calibrates or "arithmetic" in self.discovered
+        return self.answer.standing == "established" and not (self.causal or is_time or is_made)
 
     @property
     def agrees_with_r(self) -> bool:
@@ -229,6 +230,14 @@ class Findings:
     def association(self) -> Association:
         is_independent = self.assumptions["independence"].verdict != "not_met"
         return association_of(self.model, self.fit.r, self.config.confidence, is_independent)
+
+    @cached_property
+    def _spread_ratios(self) -> list[float]:
+        return spread_ratios(self.model)
+
+    def standardized(self, slope: float, term: int = 1) -> float:
+        """In standard deviations of the response, for one of the term's column."""
+        return slope * self._spread_ratios[term - 1]
 
     @property
     def free_intercept(self) -> inference.Coefficient:

@@ -206,6 +206,11 @@ class Model:
         """The standard error of the fitted value at each x."""
         return np.sqrt(quadratic_forms(self.design.at(x), self.covariance))
 
+    @property
+    def surest_x(self) -> float:
+        """Where the line's standard error is least. From there, its square grows with that of the distance."""
+        return self.design.centre - self.design.scale * float(self.covariance[0, 1] / self.covariance[1, 1])
+
     def weight_at(self, x: Floats) -> Floats:
         """The precision of a new case."""
         return self.weights.at(self.x, x) if self.weights else np.ones(len(x))

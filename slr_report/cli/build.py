@@ -17,11 +17,13 @@ from slr_report.outputs import is_signed, write_files
 from slr_report.paths import dated, stem_of
 
 
-@click.command(short_help="Build one report, worksheet or answer key.")
+@click.command(short_help="Build one report, brief, worksheet or answer key.")
 @click.argument("source")
 @console.override_options
 @console.single_option(
-    "--predict-file", metavar="FILE", help="Predict for each row of this file, and write them to the .csv output."
+    "--predict-file",
+    metavar="FILE",
+    help="Predict for each row of this file, and write them to the .csv or .xlsx output.",
 )
 @click.option(
     "-o",
@@ -41,12 +43,19 @@ from slr_report.paths import dated, stem_of
 )
 @console.single_option("--figures", metavar="FOLDER", help="Also save each figure as a file of its own.")
 @console.single_option("--figure-format", type=click.Choice(["svg", "png"]), default="svg", show_default=True)
+@console.single_option(
+    "--figure-size",
+    type=click.Choice(["page", "slide"]),
+    default="page",
+    show_default=True,
+    help="A slide is 16:9, with type that a room can read.",
+)
 @console.accept_option
 @console.stamp_option
 @console.quiet_option
 def build(
     source: str, outputs: tuple[str, ...], print_json: bool, edition: Any, compare_to: str | None, figures: str | None,
-    figure_format: Any, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
+    figure_format: Any, figure_size: Any, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report from SOURCE: a .toml config, a data file, a URL, or - for standard input."""
     from slr_report.processes.helpers import start_helpers
@@ -60,7 +69,7 @@ def build(
         from slr_report.config.loading import input_files, load_config
 
         config = load_config(source, console.overrides_from(overrides))
-        if config.predict_file and FORMATS["csv"] not in formats:
+        if config.predict_file and not formats & {FORMATS["csv"], FORMATS["xlsx"]}:
             if overrides["predict_file"] or not (outputs or print_json):
                 raise ConfigError("The rows to predict for need a file to go to. Add one, as in -o scored.csv.")
             config = config.model_copy(update={"predict_file": None})
@@ -77,7 +86,7 @@ def build(
                 written, failure = [], error
     if figures:
         try:
-            analysis.save_figures(figures, figure_format, edition)
+            analysis.save_figures(figures, figure_format, edition, figure_size)
             written.append(dated(figures))
         except OutputError as error:
             failure = failure or error

@@ -11,7 +11,7 @@ from slr_report.errors import ConfigError
 
 Section = Literal[
     "summary", "changes", "data", "relationship", "model", "assumptions", "outliers", "inference",
-    "interpretation", "prediction", "calibration", "reproduce",
+    "interpretation", "prediction", "calibration", "apa", "reproduce",
 ]  # fmt: skip
 Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
 Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
@@ -187,6 +187,7 @@ class Style(Settings):
     templates: Path | None = None
     paper: Literal["A4", "Letter"] = "A4"
     sections: Annotated[list[Section], Field(min_length=1)] | None = None
+    apa: bool = False
     notes: dict[Section, Text] = {}
 
 

@@ -1,5 +1,6 @@
 """The templates, filled with one analysis: the page of each edition, and its sentences as plain text."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,8 +29,12 @@ from slr_report.document.scripts.both import write_scripts
 class Page:
     """One edition as HTML, with its mathematics in the neutral tags of `notation`, and no styles or images yet."""
 
-    markup: str
+    with_values: str  # Each number in a table is inside a <data> tag, which holds it unrounded.
     outline: Outline
+
+    @cached_property
+    def markup(self) -> str:
+        return re.sub(r"</?data\b[^>]*>", "", self.with_values)
 
 
 @dataclass(frozen=True)
@@ -114,11 +119,10 @@ class Document:
         }
         return Page(self._fill(template, outline, context, lambda module: outline.resolve(str(module))), outline)
 
-    def words(self, template: str, take: Callable[[Any], Any]) -> Any:
+    def words(self, template: str, take: Callable[[Any], Any], **context: Any) -> Any:
         """What `take` picks from a template's macros and values, as plain text."""
-        return self._fill(
-            template, Outline(REPORT, self.findings.config.style), {}, lambda module: _plain(take(module))
-        )
+        outline = Outline(REPORT, self.findings.config.style)
+        return self._fill(template, outline, context, lambda module: _plain(take(module)))
 
     def _fill(self, template: str, outline: Outline, context: dict[str, Any], take: Callable[[Any], Any]) -> Any:
         found, monitoring = self.findings, self.monitoring

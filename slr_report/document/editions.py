@@ -13,6 +13,7 @@ class Edition:
     sections: tuple[str, ...]  # In order.
     shows_answers: bool = False  # What the data say, as against the output alone.
     shows_commentary: bool = False  # The further prose, tables and marks on figures that a reader needs.
+    shows_statistics: bool = True  # Symbols, test statistics and the textbook's figures beside the answer.
     shows_contents: bool = False
     asks_questions: bool = False  # With the output that they need.
     shows_marking: bool = False  # Working, marking points, mistakes and accepted ranges.
@@ -21,7 +22,7 @@ class Edition:
 
 REPORT = Edition(
     "report",
-    ("summary", "changes", *LESSON, "calibration", "reproduce"),
+    ("summary", "changes", *LESSON, "calibration", "apa", "reproduce"),
     shows_answers=True,
     shows_commentary=True,
     shows_contents=True,
@@ -29,7 +30,10 @@ REPORT = Edition(
 )
 WORKSHEET = Edition("worksheet", (*LESSON, "extra"), asks_questions=True)
 KEY = Edition("key", (*LESSON, "extra", "reproduce"), shows_answers=True, asks_questions=True, shows_marking=True)
-EDITIONS = {edition.name: edition for edition in (REPORT, WORKSHEET, KEY)}
+BRIEF = Edition(
+    "brief", ("summary",), shows_answers=True, shows_commentary=True, shows_statistics=False, follows_house_style=True
+)
+EDITIONS = {edition.name: edition for edition in (REPORT, WORKSHEET, KEY, BRIEF)}
 
 
 def edition_named(name: str) -> Edition:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pluralizer import Pluralizer
 
-from slr_report.document.numbers import MINUS, NO_BREAK
+from slr_report.document.numbers import MINUS, NO_BREAK, between, reworded
 
 NOUNS = Pluralizer()
 # Words that a data set may well use, and that the library's rules get wrong. No man is in an abdomen or a caiman.
@@ -148,9 +148,10 @@ class Unit:
     def attach(self, number: str) -> str:
         """A number with its unit."""
         size = number.removeprefix(MINUS)
-        return MINUS * (size != number) + self.prefix + size + (self.one if size == "1" else self.many)
+        unit = self.one if size == "1" else self.many
+        return reworded(MINUS * (size != number) + self.prefix + size + unit, number)
 
     def attach_to_range(self, low: str, high: str) -> str:
         """Two numbers, with the unit once or on each as is usual."""
         repeated = self.prefix or self.many.startswith("%")
-        return f"{self.split[0].attach(low) if repeated else low} to {self.attach(high)}"
+        return between((self.split[0].attach(low) if repeated else low, self.attach(high)))

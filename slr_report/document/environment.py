@@ -1,6 +1,7 @@
 """Jinja, sandboxed, with the filters that the templates use."""
 
 import contextlib
+import itertools
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from slr_report.config.writing import toml_key, toml_string
-from slr_report.document import english, numbers
+from slr_report.document import apa, english, numbers
 from slr_report.document.digits import cell, cells
 from slr_report.document.limits import MOST
 from slr_report.document.sandbox import Sandbox, TemplateLoader
@@ -30,6 +31,7 @@ REPORT_FILTERS = (
 )  # fmt: skip
 Filters = dict[str, Callable[..., str]]
 _report_filters: ContextVar[Filters] = ContextVar("report_filters")
+_keeps_values = ContextVar("keeps_values", default=False)
 
 
 class CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -54,7 +56,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
     )
     with contextlib.suppress(OSError, RuntimeError):
         jinja.bytecode_cache = CompiledTemplates(pattern="slr-report-%s.cache")
-    jinja.globals |= {"most": MOST, "unworded": _unworded}
+    jinja.globals |= {"most": MOST, "unworded": _unworded, "with_values": _with_values}
     jinja.filters |= {name: _of_current_report(name) for name in REPORT_FILTERS}
     jinja.filters |= {
         "count": numbers.count,
@@ -66,11 +68,19 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "ratio": lambda value: numbers.significant(value, 2),
         "rough_percent": numbers.rough_percent,
         "whole_percent": lambda share: f"{numbers.fixed(100 * share, 0)}%",
-        "tenths": lambda value: numbers.fixed(value, 1),
+        "percent_to_tenths": lambda share: english.Unit.parse("%").attach(numbers.fixed(100 * share, 1)),
         "factor": numbers.factor,
         "beside": lambda value, limit: numbers.fixed(
             value, numbers.beside(value, limit, numbers.decimals_for(value, 3))
         ),
+        "apa": apa.estimate,
+        "apa_proportion": apa.proportion,
+        "apa_p": apa.p_value,
+        "apa_df": apa.degrees,
+        "bracketed": apa.bracketed,
+        "title_case": apa.title_case,
+        "between": numbers.between,
+        "headed": _headed,
         "cell": cell,
         "cells": cells,
         "breakable": lambda name: Markup("_<wbr>").join(map(_as_text, name.split("_"))),
@@ -135,11 +145,28 @@ def _of_current_report(name: str) -> Callable[..., str]:
     return jinja2.pass_context(lambda _, value: _report_filters.get()[name](value))
 
 
+def _with_values(caller: Callable[[], Markup]) -> Markup:
+    """A block in which each number carries its unrounded value."""
+    token = _keeps_values.set(True)
+    try:
+        return caller()
+    finally:
+        _keeps_values.reset(token)
+
+
+def _headed(rows: Markup, headings: list[str]) -> Markup:
+    """Each cell with its column's heading, for a screen too narrow to show the columns side by side."""
+    labels = itertools.cycle(plain_text(Markup.escape(heading.removeprefix(">"))) for heading in headings)
+    return Markup(re.sub(r"<t[hd]\b", lambda cell: f'{cell[0]} data-heading="{Markup.escape(next(labels))}"', rows))
+
+
 def _as_text(value: Any) -> Any:
     """A macro's output is trimmed. Users' text loses control characters, and is isolated if it runs right to left."""
     if isinstance(value, Markup):
         return value.strip(" \n")
-    if type(value) is not str or (value.isascii() and value.isprintable()):
+    if isinstance(value, numbers.Shown) and value.values and _keeps_values.get():
+        return Markup('<data value="{}">{}</data>').format("|".join(map(str, value.values)), _as_text(str(value)))
+    if not isinstance(value, str) or (value.isascii() and value.isprintable()):
         return value
     value = UNPRINTABLE.sub(" ", value)
     return Markup("<bdi>{}</bdi>").format(value) if RIGHT_TO_LEFT.search(value) else value

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 MINUS = "−"
@@ -11,6 +11,30 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
+
+
+class Shown(str):
+    """A number, a date or a range as text, which remembers its unrounded values for a workbook."""
+
+    values: tuple[float | dt.datetime, ...] = ()
+
+    @classmethod
+    def of(cls, text: str, *values: float | dt.datetime) -> "Shown":
+        """Text that stands for these values."""
+        shown = cls(text)
+        shown.values = values
+        return shown
+
+
+def reworded(text: str, *numbers: str) -> Shown:
+    """Text that was made from some numbers, and stands for them still."""
+    return Shown.of(text, *(value for number in numbers if isinstance(number, Shown) for value in number.values))
+
+
+def between(limits: Iterable[str]) -> Shown:
+    """Two numbers as a range."""
+    low, high = limits
+    return reworded(f"{low} to {high}", low, high)
 
 
 def rounded(value: float, decimals: int) -> Decimal:
@@ -40,6 +64,10 @@ def fixed(value: float, decimals: int, grouped: bool = True) -> str:
     """A number to so many decimal places."""
     if not math.isfinite(value):
         return f"{MINUS * (value < 0)}∞"
+    return Shown.of(_digits(value, decimals, grouped), float(value))
+
+
+def _digits(value: float, decimals: int, grouped: bool) -> str:
     number = rounded(value, decimals)
     sign, size = MINUS * (number < 0), number.copy_abs()
     if not size and not 0 <= decimals <= 6:
@@ -97,9 +125,9 @@ def p_value(value: float, alpha: float = 0.05) -> str:
     """The number alone, or a bound."""
     bound = min(1e-4, float(f"1e{math.floor(math.log10(alpha))}"))
     if value < bound:
-        return f"<{NO_BREAK}{plain(bound)}"
+        return Shown.of(f"<{NO_BREAK}{plain(bound)}", float(value))
     if value >= 0.995:
-        return f">{NO_BREAK}0.99"
+        return Shown.of(f">{NO_BREAK}0.99", float(value))
     return fixed(value, beside(value, alpha, decimals_for(value, 2)))
 
 
@@ -109,7 +137,8 @@ def percent(share: float) -> str:
         return "less than 0.1%"
     if 0.999999 < share < 1:
         return "more than 99.9999%"
-    return fixed(100 * share, beside(100 * share, 100, 1)) + "%"
+    number = fixed(100 * share, beside(100 * share, 100, 1))
+    return reworded(f"{number}%", number)
 
 
 def rough_percent(share: float) -> str:
@@ -144,4 +173,4 @@ def date(moment: dt.datetime, short: bool = False) -> str:
     """A date, with its time if it has one."""
     month = MONTHS[moment.month - 1][: 3 if short else None]
     time = f", {moment:%H:%M:%S}".removesuffix(":00") if moment.time() != dt.time() else ""
-    return f"{moment.day}{NO_BREAK}{month} {moment.year}{time}"
+    return Shown.of(f"{moment.day}{NO_BREAK}{month} {moment.year}{time}", moment)

@@ -27,7 +27,8 @@ class Outline:
     def __init__(self, edition: Edition, style: Style) -> None:
         self.edition, self.headings = edition, list[Heading]()
         self.is_report, self.is_key = edition == REPORT, edition == KEY  # For users' own templates.
-        self._chosen = style.sections if edition.follows_house_style else None
+        self._chosen = style.sections if edition.follows_house_style and len(edition.sections) > 1 else None
+        self._has_apa = style.apa
         self._names, self._figures, self._tables = dict[str, str](), 0, 0
 
     def __getattr__(self, name: str) -> Any:
@@ -35,6 +36,8 @@ class Outline:
 
     def includes(self, section: str) -> bool:
         """Whether the house style keeps a section. What changed is asked for by comparing, and always stays."""
+        if section == "apa":
+            return self._has_apa or section in (self._chosen or ())
         return self._chosen is None or section in self._chosen or section == "changes"
 
     def add_section(self, id: str, title: str, numbered: bool = True) -> Heading:

@@ -20,7 +20,9 @@ MEDIA_TYPES = {
 }
 MAX_ASSET_BYTES = 5_000_000
 # Matched only with the tag or rule around it, which users' escaped text cannot spell.
-REFERENCE = re.compile(r'(?:(?<=<img src=")|(?<=src: url\("))asset:([\w.-]+)')
+REFERENCE = re.compile(r'(?:(?<=<img src=")|(?<=<source srcset=")|(?<=src: url\("))asset:([\w.-]+)')
+
+FIGURE = re.compile(r'<img src="asset:([\w-]+)\.svg"[^>]*>')
 
 
 @cache
@@ -38,7 +40,7 @@ def fonts(extension: str) -> dict[str, bytes]:
 
 def stylesheet(style: Style, medium: str) -> str:
     """`medium` is "screen" or "print". The user's own rules come last, so that they win."""
-    accent = f":root {{ --accent: {style.accent}; --accent-text: {_dark_enough(style.accent)} }}"
+    accent = f":root {{ --accent: {style.accent}; --accent-text: {dark_enough(style.accent)} }}"
     own = _read(style.css, "css").decode("utf-8-sig", errors="replace") if style.css else ""
     sheets = (bundled_css("fonts", "document", medium), accent, f"@page {{ size: {style.paper} }}", own)
     return "\n".join(sheets).replace("</", "<\\/")
@@ -46,7 +48,7 @@ def stylesheet(style: Style, medium: str) -> str:
 
 def notebook_stylesheet(style: Style) -> str:
     """Nested, so that no rule reaches the notebook around the summary."""
-    colours = f"--accent: {style.accent}; --accent-text: {_dark_enough(style.accent)};"
+    colours = f"--accent: {style.accent}; --accent-text: {dark_enough(style.accent)};"
     return f".slr-report {{ {colours} background: #fff; max-width: 46rem; padding: 1rem; {bundled_css('document')} }}"
 
 
@@ -68,7 +70,12 @@ def embed(html: str, assets: Mapping[str, bytes]) -> str:
             return reference[0]
         return f"data:{MEDIA_TYPES[Path(name).suffix or '.woff2']};base64,{base64.b64encode(everything[name]).decode()}"
 
-    return REFERENCE.sub(data_url, html)
+    def with_narrow_form(figure: re.Match[str]) -> str:
+        narrow = f"{figure[1]}-narrow.svg"
+        choice = f'<picture><source srcset="asset:{narrow}" media="(max-width: 30rem)">{figure[0]}</picture>'
+        return choice if narrow in assets else figure[0]
+
+    return REFERENCE.sub(data_url, FIGURE.sub(with_narrow_form, html))
 
 
 def _read(path: Path, key: str) -> bytes:
@@ -84,7 +91,7 @@ def _read(path: Path, key: str) -> bytes:
     return content
 
 
-def _dark_enough(colour: str) -> str:
+def dark_enough(colour: str) -> str:
     """The accent, darkened if need be until text in it has the contrast that WCAG asks for."""
     channels = [value / 255 for value in bytes.fromhex(colour[1:])]
     while (

@@ -8,6 +8,8 @@ from slr_report.analysis.findings import Findings
 from slr_report.document.document import Document
 from slr_report.document.results import FLAGGED
 
+ROLES = {"label": "row_label", "group": "group", "x": "predictor", "y": "response", "weight": "weights"}
+
 
 def data_frames(document: Document) -> dict[str, pd.DataFrame]:
     """Each table by name, unrounded."""
@@ -53,8 +55,7 @@ def data_frames(document: Document) -> dict[str, pd.DataFrame]:
 def rows_of(found: Findings) -> pd.DataFrame:
     """Each row that was fitted. Its x and y are as in the data, and the rest are on the model's scale."""
     sample, model = found.sample, found.model
-    named = {"label": "row_label", "group": "group", "x": "predictor", "y": "response", "weight": "weights"}
-    own = {name: column.values for name, key in named.items() if (column := sample.role(key))}
+    own = {name: column.values for name, key in ROLES.items() if (column := sample.role(key))}
     per_row = {"fitted": model.fitted, "residual": model.residuals, "std_residual": model.std_residuals}
     per_row |= {"leverage": model.leverage, "cooks_distance": model.cooks_distance}
     return pd.DataFrame(own | per_row, sample.rows, copy=True).rename_axis("row")

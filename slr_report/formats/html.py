@@ -36,7 +36,7 @@ MATHEMATICS = {
 def write(publication: "Publication") -> bytes:
     """The page with its styles, fonts and images inside it."""
     page = styled(publication.page.markup, assets.stylesheet(publication.style, "screen"))
-    return assets.embed(page, publication.images("svg")).encode()
+    return assets.embed(page, publication.images("screen")).encode()
 
 
 def styled(markup: str, css: str) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection
 from functools import cached_property
+from pathlib import Path
 
 from slr_report.document.document import Document, Page
 from slr_report.document.editions import Edition
 from slr_report.document.figures.chart import Chart
 from slr_report.document.figures.images import Images, start_drawing
-from slr_report.errors import OutputError, listed
+from slr_report.errors import ConfigError, OutputError, listed
 from slr_report.formats import assets
 from slr_report.formats.table import Format
 from slr_report.processes.helpers import NO_HELPERS, Helpers
@@ -46,18 +47,34 @@ class Publication:
     def write(self, formats: Collection[Format], figures_of: "Publication | None" = None) -> None:
         """Fill `files`. Editions that have the same figures, as a worksheet and its key do, can share them."""
         if figures_of and figures_of._drawing:
-            self.charts, self._drawing = figures_of.charts, figures_of._drawing
+            self.charts = figures_of.charts
+            if all(figures_of._shows(name) for name in self.charts if self._shows(name)):
+                self._drawing = figures_of._drawing
         self._start_drawing([format.images for format in formats if format.images])
         for format in formats:
+            if self.edition.asks_questions and not format.holds_questions:
+                raise ConfigError(f"A {self.edition.name} cannot be a .{format.name} file. Ask for .docx instead.")
             try:
-                self.files[format.name] = format.writer.write(self)
+                self.files |= {} if format.has_folder else {format.name: format.writer.write(self)}
             except OutputError as error:
                 self.failure = error
+
+    def placed(self, path: Path, format: Format) -> dict[Path, bytes]:
+        """What to write for one output, once `write` has run. Nothing, if that format failed."""
+        if format.has_folder:
+            return format.writer.write_beside(self, path)
+        return {path: self.files[format.name]} if format.name in self.files else {}
 
     def _start_drawing(self, kinds: list[str]) -> None:
         """Kinds that start together share the work, which helpers do while the page is written."""
         if new := [kind for kind in dict.fromkeys(kinds) if kind not in self._drawing]:
-            self._drawing |= dict.fromkeys(new, start_drawing(self.charts, self.style.accent, new, self.helpers))
+            # A whole report shows nearly every chart, so its drawing need not wait for the page.
+            is_whole = self.edition.shows_contents and not self.style.sections
+            shown = {name: chart for name, chart in self.charts.items() if is_whole or self._shows(name)}
+            self._drawing |= dict.fromkeys(new, start_drawing(shown, self.style.accent, new, self.helpers))
+
+    def _shows(self, chart: str) -> bool:
+        return f'<img src="asset:{chart}.svg"' in self.page.markup
 
 
 def publish(

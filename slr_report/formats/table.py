@@ -18,6 +18,8 @@ class Format:
     commands: tuple[str, ...] = ()  # Besides build, which writes them all.
     is_slow: bool = False  # Then its module has `warm_up()`, which a helper runs while the statistics load.
     other_extensions: tuple[str, ...] = ()
+    has_folder: bool = False  # Of images. Then its module has `write_beside(publication, path)` instead.
+    holds_questions: bool = True  # Otherwise it has no form for a worksheet or a key.
 
     @property
     def writer(self) -> ModuleType:
@@ -27,8 +29,11 @@ class Format:
 FORMATS = {
     format.name: format
     for format in (
-        Format("html", "html", images="svg", commands=("batch", "assign"), other_extensions=("htm",)),
+        Format("html", "html", images="screen", commands=("batch", "assign"), other_extensions=("htm",)),
         Format("pdf", "pdf", images="print", commands=("batch", "assign"), is_slow=True),
+        Format("docx", "word", images="png", commands=("batch", "assign")),
+        Format("xlsx", "excel", commands=("batch",), holds_questions=False),
+        Format("md", "markdown", images="svg", other_extensions=("markdown",), has_folder=True),
         Format("json", "json", commands=("batch",)),
         Format("csv", "csv"),
         Format("xml", "quiz"),

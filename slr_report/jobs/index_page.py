@@ -38,7 +38,7 @@ def index_page(summary: dict[str, Any], config: Config | None, slope_label: str 
     }
     with rendering(filters, style.templates) as jinja:
         markup = jinja.get_template("index.html.jinja").render(summary | context)
-    images = draw({"slopes": chart}, style.accent, "svg") if chart else {}
+    images = draw({"slopes": chart}, style.accent, "screen") if chart else {}
     return assets.embed(styled(markup, assets.stylesheet(style, "screen")), images).encode()
 
 

@@ -3,15 +3,18 @@
 import math
 import textwrap
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from slr_report.document.figures.chart import Axis, Chart
-from slr_report.document.figures.marks import GREY, draw_layer
+from slr_report.document.figures.looks import GREY
+from slr_report.document.figures.marks import draw_layer
 from slr_report.document.figures.placement import place_labels
 from slr_report.document.figures.ticks import LETTER_WIDTH, shortened, ticks_for
 
 LEGENDS_ACROSS = 4
+KEY_WIDTH = 34  # Of a legend's sample and the space around it, in points.
 LINE = 10.5  # The height of a line of text, in points.
 DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
 
@@ -30,8 +33,9 @@ class Canvas:
         drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images)
         for artist in (*drawn, *filter(None, [axes.get_legend()])):
             artist.remove()
-        legend_rows = math.ceil(len(chart.legends) / LEGENDS_ACROSS)
-        across, up = self._frame(chart, top=27 if chart.top else 5 + 12 * legend_rows)
+        legends_across = _legends_across(chart)
+        legend_rows = math.ceil(len(chart.legends) / legends_across)
+        across, up = self._frame(chart, top=27 if chart.top else 5 + 13 * legend_rows - bool(legend_rows))
         handles = [draw_layer(axes, chart, layer, accent, self.compact) for layer in chart.layers]
         for x, y, text in place_labels(chart, across, up):
             axes.text(x, y, text, transform=axes.transAxes, ha="center", va="center_baseline", fontsize=8)
@@ -40,7 +44,7 @@ class Canvas:
             self._second_scale(chart.top, across, up)
         if legend_rows:
             axes.legend(
-                handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=LEGENDS_ACROSS
+                handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=legends_across
             )
         return self.figure
 
@@ -57,15 +61,23 @@ class Canvas:
         across = width - left - 9
         x_ticks = ticks_for(chart.x, across, horizontal=True)
         longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
-        turned = chart.x.scale == "names" and longest + 4 > across / len(x_ticks)
-        bottom = 5 + (min(longest, 62) if turned else 9) + (LINE + 2 + DESCENT if chart.x.label else 4)
+        room = across / max(len(x_ticks), 1) - 4 if chart.x.scale == "names" else math.inf
+        lines = [
+            textwrap.wrap(text, max(1, int(min(room / LETTER_WIDTH, 99))), break_long_words=False)
+            for _, text in x_ticks
+        ]
+        turned = any(len(name) > 2 or any(LETTER_WIDTH * len(line) > room for line in name) for name in lines)
+        deepest = max(map(len, lines), default=1)
+        bottom = (
+            5 + (min(longest, 62) if turned else LINE * deepest - 1.5) + (LINE + 2 + DESCENT if chart.x.label else 4)
+        )
         up = height - top - bottom
 
         self.figure.set_size_inches(chart.size)
         axes.set_position((left / width, bottom / height, across / width, up / height))
         axes.set_xlim(chart.x.limits)
         axes.set_ylim(chart.y.limits)
-        x_names = [shortened(text, 14) if turned else text for _, text in x_ticks]
+        x_names = [shortened(" ".join(name), 14) if turned else "\n".join(name) for name in lines]
         axes.set_xticks([place for place, _ in x_ticks], x_names, rotation=90 * turned)
         axes.set_yticks([place for place, _ in y_ticks], [text for _, text in y_ticks])
         axes.set_xlabel(shortened(chart.x.label, round(across / LETTER_WIDTH) + 4))
@@ -92,3 +104,14 @@ class Canvas:
         axes.text(
             0.5, 1 + 17 / up, shortened(top.label, round(across / LETTER_WIDTH)), transform=axes.transAxes, ha="center"
         )
+
+
+def _legends_across(chart: Chart) -> int:
+    """As many as fit beside the widest y axis that is usual. matplotlib fills one column after another."""
+    widths = [KEY_WIDTH + LETTER_WIDTH * len(legend) for legend in chart.legends]
+    fitting = (
+        count
+        for count in range(min(LEGENDS_ACROSS, len(widths)), 1, -1)
+        if sum(column.max() for column in np.array_split(widths, count)) < 72 * chart.size[0] - 20
+    )
+    return next(fitting, 1)

@@ -1,7 +1,7 @@
 """A figure as plain data, small whatever the size of the sample."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Limits = tuple[float, float]
 WIDE, LEADING, STRIP, HALF = (6.3, 2.75), (6.3, 2.55), (6.3, 1.9), (3.1, 2.2)  # In inches, as printed.
+PHONE_WIDTH = 3.4
+SLIDE, SLIDE_ZOOM = (16 / 3, 3.0), 2.5  # Which makes 13⅓ by 7½ inches, and type of 20 to 22 points.
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Axis:
 
 @dataclass(frozen=True, repr=False)
 class Marks:
-    """Dots, a line broken at each NaN, or a filled outline. `style` names one of marks.py's."""
+    """Dots, a line broken at each NaN, or a filled outline. `style` names one of looks.py's."""
 
     style: str
     x: Floats
@@ -35,6 +37,7 @@ class Marks:
 @dataclass(frozen=True, repr=False)
 class Density:
     counts: NDArray[np.intp]  # Rows of cells, filling the axes from the bottom.
+    some_rows: Marks  # For a spreadsheet's chart, which has no cells.
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,15 @@ class Chart:
     layers: tuple[Marks | Density, ...]
     labels: tuple[Label, ...] = ()
     top: Axis | None = None  # A second reading of the same horizontal positions.
+    zoom: float = 1  # How much larger than its size the file is.
+
+    def for_a_slide(self) -> "Chart":
+        """The same chart, filling a wide slide."""
+        return replace(self, size=SLIDE, zoom=SLIDE_ZOOM)
+
+    def for_a_phone(self) -> "Chart | None":
+        """Narrower, so that its text need not shrink. None if it is narrow enough."""
+        return replace(self, size=(PHONE_WIDTH, max(self.size[1], 2.3))) if self.size[0] > PHONE_WIDTH else None
 
     @property
     def is_dense(self) -> bool:

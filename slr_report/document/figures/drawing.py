@@ -36,7 +36,7 @@ def images(
 ) -> tuple[dict[str, dict[str, bytes]], set[str]]:
     """For each format, the charts as files by name; and the characters that no font has.
 
-    The formats are "png", "svg", and "print", an SVG for WeasyPrint.
+    The formats are "png"; "svg"; "screen", which adds a narrow SVG for phones; and "print", an SVG for WeasyPrint.
     """
     drawn: dict[str, dict[str, bytes]] = {format: {} for format in formats}
     missing: set[str] = set()
@@ -47,11 +47,13 @@ def images(
             figure = _canvas(families).show(chart, accent)
             for format in formats:
                 if format == "png":
-                    drawn[format][f"{name}.png"] = _saved(figure, format, dpi=300, metadata={"Software": None})
+                    drawn[format][f"{name}.png"] = _png(figure, chart)
                 else:
                     # WeasyPrint sets text far faster than outlines, but letter by letter, which would break Arabic.
                     as_text = format == "print" and families == (FAMILY,) and not lacking
-                    drawn[format][f"{name}.svg"] = _svg(figure, as_text, exact=chart.is_dense)
+                    drawn[format][f"{name}.svg"] = _svg(figure, as_text, chart)
+            if "screen" in formats and (narrow := chart.for_a_phone()):
+                drawn["screen"][f"{name}-narrow.svg"] = _svg(_canvas(families).show(narrow, accent), False, narrow)
     return drawn, missing
 
 
@@ -96,10 +98,17 @@ def _saved(figure: Figure, format: str, **options: Any) -> bytes:
     return buffer.getvalue()
 
 
-def _svg(figure: Figure, as_text: bool, exact: bool) -> bytes:
+def _png(figure: Figure, chart: Chart) -> bytes:
+    """At 300 dots an inch, or for a slide, 2,560 by 1,440."""
+    dots = 300 if chart.zoom == 1 else 192
+    return _saved(figure, "png", dpi=dots * chart.zoom, metadata={"Software": None}, pil_kwargs={"dpi": (dots, dots)})
+
+
+def _svg(figure: Figure, as_text: bool, chart: Chart) -> bytes:
     """Without the bytes and nodes that show nothing, as WeasyPrint is slower for each."""
     matplotlib.rcParams["svg.fonttype"] = "none" if as_text else "path"
     svg = _saved(figure, "svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = re.sub(rb"(?s)<!--.*?-->|<style.*?</style>", b"", svg[svg.index(b"<svg") :])
-    svg = svg if exact else re.sub(rb"(?<=\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", b"", svg)
+    svg = re.sub(rb'([\d.]+)pt"', lambda side: b'%gpt"' % (float(side[1]) * chart.zoom), svg, count=2)
+    svg = svg if chart.is_dense else re.sub(rb"(?<=\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", b"", svg)
     return b" ".join(svg.split()).replace(b"> <", b"><").replace(b"<svg ", b'<svg stroke-linejoin="round" ', 1)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.influence import Row
+from slr_report.analysis.subsample import subsample
 from slr_report.data.weights import Weights
 from slr_report.document.english import name_in_words, sentence_case
 from slr_report.document.figures.chart import Axis, Density, Floats, Label, Limits, Marks
@@ -77,7 +78,8 @@ def cloud(
         place = np.where(inside, np.floor(up) * width + across, height * width)
         own = None if shares is None else shares[start : start + 250_000]
         cells += np.ceil(np.bincount(place.astype(np.intp), own, len(cells))).astype(np.intp)
-    return Density(cells[:-1].reshape(height, width))
+    some = subsample(len(x), MOST_DOTS)
+    return Density(cells[:-1].reshape(height, width), Marks("rows", x[some], y[some]))
 
 
 def areas_of(weights: Weights | None) -> Floats | None:
