@@ -1,4 +1,4 @@
-"""Rebuild every example's HTML and PDF, the penguins' worksheet and key, and the README's picture.
+"""Rebuild every example's documents, and the README's picture.
 
 Usage: python scripts/build_examples.py   (the picture needs pdftoppm, from Poppler)
 """
@@ -13,6 +13,12 @@ import slr_report
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "example_reports"
+USUAL = {"report": "html pdf"}
+FURTHER = {
+    "penguins": {"report": "html pdf docx xlsx md", "worksheet": "html pdf docx", "key": "html pdf docx"},
+    "co2": {"brief": "pdf docx"},
+    "beaks": {"report": "html pdf xlsx"},
+}
 PICTURED_PAGES = (("beaks", 1), ("co2", 1), ("penguins", 5))
 
 
@@ -34,10 +40,9 @@ def picture(target: Path) -> None:
 def main() -> None:
     for config in sorted(EXAMPLES.glob("*/*.toml")):
         analysis = slr_report.analyze(config)
-        analysis.save(config.with_suffix(".html"), config.with_suffix(".pdf"))
-        for edition in ("worksheet", "key") if config.stem == "penguins" else ():
-            stem = config.with_name(f"{config.stem}-{edition}")
-            analysis.save(stem.with_suffix(".html"), stem.with_suffix(".pdf"), edition=edition)
+        for edition, formats in (USUAL | FURTHER.get(config.stem, {})).items():
+            stem = config.stem if edition == "report" else f"{config.stem}-{edition}"
+            analysis.save(*(config.with_name(f"{stem}.{format}") for format in formats.split()), edition=edition)
     picture(ROOT / "docs" / "report.png")
 
 

@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -57,3 +59,16 @@ def pango(needs):
         load_weasyprint()
     except OutputError:
         needs(False, "Pango, for PDFs (the README says how to install it)")
+
+
+@pytest.fixture
+def libreoffice(needs, tmp_path):
+    """Converts files, into the folder `converted`."""
+    program = needs(shutil.which("soffice"), "LibreOffice")
+    own = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    return lambda format, *files: subprocess.run(
+        [program, own, "--headless", "--convert-to", format, "--outdir", "converted", *files],
+        check=True,
+        capture_output=True,
+        timeout=180,
+    )

@@ -90,7 +90,7 @@ def refuse_dangling_references(monkeypatch):
 
 def visible(page):
     page = re.sub(r"(?s)<(style|pre|svg).*?</\1>", " ", page)
-    page = re.sub(r"</?(i|b|a|sub|code|wbr|bdi)\b[^>]*>", "", page)
+    page = re.sub(r"</?(i|em|b|a|sub|code|wbr|bdi)\b[^>]*>", "", page)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from slr_report.cli import console, startup
+from slr_report.document.editions import EDITIONS
 from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
 from slr_report.formats.table import FORMATS, offered_by
 from slr_report.paths import dated
@@ -39,6 +40,7 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
     show_default=True,
     help="Repeatable.",
 )
+@console.single_option("--edition", type=click.Choice(["report", "brief"]), default="report", show_default=True)
 @console.single_option(
     "--compare-to",
     metavar="FOLDER",
@@ -51,17 +53,17 @@ force_option = click.option("--force", is_flag=True, help="Build even what has n
 @console.stamp_option
 @console.quiet_option
 def batch(
-    sources: tuple[str, ...], by: str | None, out_dir: str, formats: tuple[str, ...], compare_to: str | None,
-    jobs: int | None, force: bool, replace: bool, accept: bool, stamp: bool, quiet: bool, **overrides: Any,
+    sources: tuple[str, ...], by: str | None, out_dir: str, formats: tuple[str, ...], edition: str,
+    compare_to: str | None, jobs: int | None, force: bool, replace: bool, accept: bool, stamp: bool, quiet: bool,
+    **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report for each SOURCE, or for each group in one SOURCE, with an index of them all."""
     startup.load_pipeline()
     from slr_report.jobs.batch import Batch, run_batch
 
     options = _options(out_dir, formats, jobs, force, quiet, replace=replace, forget=accept)
-    run, overview = run_batch(
-        Batch(sources, console.overrides_from(overrides), by, compare_to, console.extras_from(stamp), accept), options
-    )
+    changes, extras = console.overrides_from(overrides), console.extras_from(stamp)
+    run, overview = run_batch(Batch(sources, changes, by, compare_to, extras, accept, EDITIONS[edition]), options)
     if overview.ungrouped and not quiet:
         console.say(f"Rows with no {overview.by}, and so in no report: {overview.ungrouped:,}.")
     if run.gone:

@@ -20,10 +20,11 @@ class Limits:
     influential_among_flagged: int = 5
     predictions_worded: int = 5
     predictions_listed: int = 50
-    predictions_in_brief: int = 6
+    predictions_in_brief: int = 8
     names_in_index: int = 20
     unbroken_name: int = 20  # In letters.
     unbroken_table: int = 14  # In rows. A longer one may run on to the next page.
+    unbroken_scripts: int = 32  # In lines, both together.
     masked_rows_named: int = 6
     means_worded: int = 5
     stretches_worded: int = 5

@@ -18,6 +18,7 @@ MEDIA_TYPES = {
     ".jpeg": "image/jpeg",
     ".woff2": "font/woff2",
 }
+PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}  # In millimetres.
 MAX_ASSET_BYTES = 5_000_000
 # Matched only with the tag or rule around it, which users' escaped text cannot spell.
 REFERENCE = re.compile(r'(?:(?<=<img src=")|(?<=<source srcset=")|(?<=src: url\("))asset:([\w.-]+)')
@@ -41,8 +42,9 @@ def fonts(extension: str) -> dict[str, bytes]:
 def stylesheet(style: Style, medium: str) -> str:
     """`medium` is "screen" or "print". The user's own rules come last, so that they win."""
     accent = f":root {{ --accent: {style.accent}; --accent-text: {dark_enough(style.accent)} }}"
+    paper = f"@page {{ size: {style.paper} }} :root {{ --paper-height: {PAPERS[style.paper][1]}mm }}"
     own = _read(style.css, "css").decode("utf-8-sig", errors="replace") if style.css else ""
-    sheets = (bundled_css("fonts", "document", medium), accent, f"@page {{ size: {style.paper} }}", own)
+    sheets = (bundled_css("fonts", "document", medium), accent, paper, own)
     return "\n".join(sheets).replace("</", "<\\/")
 
 

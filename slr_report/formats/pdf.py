@@ -23,13 +23,16 @@ INSTALL_PANGO = (
     "or ask for HTML only, with -o report.html."
 )
 MEDIA_TYPES = {"svg": "image/svg+xml"}
+OPTIONS = {"pdf_variant": "pdf/ua-1"}
+SCRAP = 0.4  # Of a page, from its top edge.
 
 
 def write(publication: "Publication") -> bytes:
     """The page, set for print by a helper if there is one."""
     page = styled(publication.page.markup, assets.stylesheet(publication.style, "print"))
     files = publication.images("print") | assets.fonts(".ttf")
-    content, missing_glyphs = publication.helpers.start(partial(make_pdf, page, files))()
+    may_tighten = not (publication.edition.asks_questions or publication.style.css)
+    content, missing_glyphs = publication.helpers.start(partial(make_pdf, page, files, may_tighten))()
     publication.missing_glyphs |= missing_glyphs
     return content
 
@@ -50,7 +53,7 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def make_pdf(html: str, files: Mapping[str, bytes]) -> tuple[bytes, set[str]]:
+def make_pdf(html: str, files: Mapping[str, bytes], may_tighten: bool = False) -> tuple[bytes, set[str]]:
     """The PDF, and any characters for which no font had a glyph."""
     weasyprint = load_weasyprint()
 
@@ -62,15 +65,30 @@ def make_pdf(html: str, files: Mapping[str, bytes]) -> tuple[bytes, set[str]]:
                 return weasyprint.urls.URLFetcherResponse(url, files[name], {"Content-Type": kind})
             return super().fetch(url, headers)
 
+    fonts, images = weasyprint.text.fonts.FontConfiguration(), dict[str, Any]()
+
+    def laid_out(html: str) -> Any:
+        page = weasyprint.HTML(string=html, url_fetcher=AssetFetcher(allowed_protocols={"data"}))
+        return page.render(fonts, cache=images, **OPTIONS)
+
     with _missing_glyphs() as missing, _fixed_clock():
         try:
-            page = weasyprint.HTML(string=html, url_fetcher=AssetFetcher(allowed_protocols={"data"}))
-            return page.write_pdf(pdf_variant="pdf/ua-1"), missing
+            document = laid_out(html.replace("</main>", '<div id="end"></div></main>') if may_tighten else html)
+            if may_tighten and _ends_with_a_scrap(document):
+                tighter = laid_out(html.replace("<html", '<html class="tight"', 1))
+                document = tighter if len(tighter.pages) < len(document.pages) else document
+            return document.write_pdf(**OPTIONS), missing
         except Exception as error:  # Some valid CSS trips WeasyPrint up, which must not cost the other formats.
             raise OutputError(
                 f"WeasyPrint could not lay out the PDF ({type(error).__name__}: {quoted(error)}). "
                 "If [style] sets css, a logo or templates, try without each to find what it cannot handle."
             ) from None
+
+
+def _ends_with_a_scrap(document: Any) -> bool:
+    """Whether the last page holds so little that a tighter setting might spare it."""
+    *earlier, last = document.pages
+    return bool(earlier) and "end" in last.anchors and last.anchors["end"][1] < SCRAP * last.height
 
 
 @contextlib.contextmanager

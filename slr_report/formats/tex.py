@@ -14,7 +14,7 @@ SPELLINGS = {
     "hat": r"\hat{{{}}}", "bar": r"\bar{{{}}}", "wide-hat": r"\widehat{{{}}}",
 }  # fmt: skip
 # TeX needs a backslash before these, which GitHub takes away; or GitHub reads them as Markdown first.
-UNSETTABLE = re.compile(r"[\\{}$%&#_^~<>`]|\]\(|\w\*|\*[^ ]|[^\x00-\u024f−…]")
+UNSETTABLE = re.compile(r"[\\{}$%&#_^~<>`]|\]\(|\w\*|\*[^ ]")
 NUMBER = re.compile(r"((?<![\w.])−?\d(?:[\d,]*\d)?(?:\.\d+)?(?![\w])|[*|…])")
 
 

@@ -15,7 +15,7 @@ from slr_report.data.dataset import Dataset, dataset_from, wanted_columns
 from slr_report.data.names import folded
 from slr_report.data.reading import read_table
 from slr_report.data.table import Table
-from slr_report.document.editions import REPORT
+from slr_report.document.editions import REPORT, Edition
 from slr_report.errors import ConfigError, ReportError
 from slr_report.file_names import file_names
 from slr_report.formats.publication import publish
@@ -39,6 +39,7 @@ class Batch:
     compare_to: str | None  # A folder of earlier results.
     extras: Mapping[str, str]
     accept: bool = False
+    edition: Edition = REPORT
 
 
 def run_batch(batch: Batch, options: Options) -> tuple[Run, Overview]:
@@ -74,7 +75,7 @@ def make_report(
     """One report's files, as a worker makes them."""
     accept = batch.accept and earlier is not None
     analysis = analyze_dataset(dataset, config, compare_to=earlier, extras=batch.extras, accept=accept)
-    publication = publish(analysis.document, REPORT, formats)
+    publication = publish(analysis.document, batch.edition, formats)
     files = {f"{name}.{format}": content for format, content in publication.files.items()}
     waits_for_baseline = any(gate.reason == "no_baseline" for gate in analysis.document.monitoring.unchecked)
     glyphs = frozenset(publication.missing_glyphs)
@@ -198,10 +199,11 @@ class _Planner:
         # Data that was fresh enough last time may not be now.
         clock = dt.datetime.now() if config.gates.max_age_days is not None else None
         unreadable = [len(fault.cells) for fault in dataset.faults]
-        inputs = (common, key, dataset.source, unreadable, self.formats, history, clock, batch.extras, batch.accept)
+        inputs = (common, key, dataset.source, unreadable, self.formats, history, clock)
+        asked = (batch.extras, batch.accept, batch.edition.name)
         make = partial(make_report, name, dataset, config, self.formats, earlier, batch)
         title = key if batch.by else config.title or key
-        return Job(name, key, title, origin, digest(ascii(inputs).encode()), make, config.gates.new_data)
+        return Job(name, key, title, origin, digest(ascii((inputs, asked)).encode()), make, config.gates.new_data)
 
     def _earlier(self, pattern: str, file: str) -> tuple[Place, str]:
         """A report's earlier results, which may have been retired, and what of them its fingerprint should hold."""

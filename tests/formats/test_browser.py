@@ -51,7 +51,13 @@ def test_pages_are_accessible_and_self_contained(width, needs, cli):
             assert not [(found["id"], found["nodes"][0]["html"][:200]) for found in violations], path.name
             assert page.evaluate("document.documentElement.scrollWidth") <= width, path.name
             assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)"), path.name
-        assert sorted(url.rpartition("/")[2] for url in requests if not url.startswith("data:")) == [
+        page.goto(Path("report.html").resolve().as_uri())
+        # A figure's type is 9 points at its own size, and so at least 10 pixels at this one.
+        assert page.evaluate("[...document.images].every(image => image.width > 0.85 * image.naturalWidth)")
+        assert page.evaluate(
+            "[...document.querySelectorAll('.stacks')].every(one => one.scrollWidth <= one.clientWidth)"
+        )
+        assert sorted({url.rpartition("/")[2] for url in requests if not url.startswith("data:")}) == [
             "awkward.html",
             "index.html",
             "key.html",

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from pathlib import Path
+from typing import get_args
 
 import jinja2
 import pandas as pd
@@ -14,9 +15,15 @@ from reading import read
 from support import ROOT, example, line, markup, publication
 
 import slr_report
+from slr_report.analysis.trust import Concern
 from slr_report.document.editions import EDITIONS
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
+PLAINLY = (
+    "binary", "unmended-funnel", "unsettled-spread", "skewed", "short-series", "many-predictions", "through-zero",
+    "many-groups-open",
+    "one-sided", "disputed", "unequal-groups", "two-groups", "logged-y", "daily", "precision-weights", "capped",
+)  # fmt: skip
 EXAMPLES = sorted(path.stem for path in ROOT.glob("example_reports/*/*.toml"))
 
 
@@ -38,7 +45,12 @@ def page_text(analysis, edition, sections=None):
 
 @pytest.mark.parametrize(
     ("name", "edition"),
-    [(name, edition) for name in EXAMPLES for edition in EDITIONS if name != "cadmium" or edition == "report"],
+    [
+        (name, edition)
+        for name in EXAMPLES
+        for edition in EDITIONS
+        if name != "cadmium" or edition in ("report", "brief")
+    ],
 )
 def test_examples(name, edition, snapshot):
     snapshot(f"examples/{name}-{edition}", page_text(slr_report.analyze(example(name, "toml")), edition))
@@ -58,6 +70,21 @@ def test_scenarios(name, snapshot):
     console = f"Console: {analysis.document.headline}\n\n" if "summary" in sections and "data" in sections else ""
     console += "".join(f"Advice: {advice}\n\n" for advice in analysis.document.advice)
     snapshot(f"scenarios/{name}", console + page_text(analysis, edition, sections))
+
+
+def test_what_briefs_papers_and_workbooks_add(snapshot):
+    pages = []
+    for name in PLAINLY:
+        analysis = SCENARIOS[name][0]()
+        document, said = analysis.document, analysis.to_dict()["narrative"]
+        labels = document.words("words/workbook.jinja", lambda say: say.labels, in_days=name == "daily")
+        pages += [f"== {name}\n", page_text(analysis, "brief"), f"{said['apa']}\n{said['apa_table']['note']}\n"]
+        pages.append(" | ".join(filter(None, labels.values())) + "\n\n")
+    pages.append(page_text(slr_report.analyze(example("beaks", "toml"), style={"apa": True}), "report", ["apa"]))
+    plain = document.words("words/trust.jinja", lambda say: say.in_plain_words)
+    assert set(plain) <= set(get_args(Concern))
+    pages += [f"{name}: {sentence}\n" for name, sentence in plain.items()]
+    snapshot("scenarios/other-readers", "".join(pages))
 
 
 def test_the_quiz(snapshot):

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Limits = tuple[float, float]
-WIDE, LEADING, STRIP, HALF = (6.3, 2.75), (6.3, 2.55), (6.3, 1.9), (3.1, 2.2)  # In inches, as printed.
+# A figure that does not fit leaves its own height empty, so after the summary none is much over a quarter of a page.
+WIDE, LEADING, STRIP, HALF = (6.3, 2.35), (6.3, 2.55), (6.3, 1.75), (3.1, 2.1)  # In inches, as printed.
 PHONE_WIDTH = 3.4
 SLIDE, SLIDE_ZOOM = (16 / 3, 3.0), 2.5  # Which makes 13⅓ by 7½ inches, and type of 20 to 22 points.
 
@@ -63,7 +64,8 @@ class Chart:
 
     def for_a_phone(self) -> "Chart | None":
         """Narrower, so that its text need not shrink. None if it is narrow enough."""
-        return replace(self, size=(PHONE_WIDTH, max(self.size[1], 2.3))) if self.size[0] > PHONE_WIDTH else None
+        height = max(self.size[1], 2.3) + 0.12 * len(self.legends)  # They will need more rows.
+        return replace(self, size=(PHONE_WIDTH, height)) if self.size[0] > PHONE_WIDTH else None
 
     @property
     def is_dense(self) -> bool:

@@ -95,7 +95,7 @@ class Scatter:
             self.line("refit", refit.model, f"Without the {name}"),
             *flagged(rows, self.x, self.model.y, name.capitalize()),
         )
-        return Chart(LEADING, *self.axes, layers, labelled(rows, self.x, self.model.y))
+        return Chart(WIDE, *self.axes, layers, labelled(rows, self.x, self.model.y))
 
     def across(self, x: Floats) -> Floats:
         """Values of x as the axis holds them."""

@@ -20,8 +20,7 @@ from slr_report.formats.word.elements import TWIPS, field, paragraph, run, tab
 from slr_report.formats.word.pictures import Pictures
 from slr_report.outputs import ARCHIVE_SIGNATURE
 
-PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}  # In millimetres, as are the margins.
-SIDE, TOP, FOOT, EDGE = 24, 19, 21, 10
+SIDE, TOP, FOOT, EDGE = 24, 19, 21, 10  # The margins, in millimetres.
 LOGO = (1.5, 0.45)  # At most, in inches.
 LONGEST_FOOTER = 100
 SURPLUS = ("thumbnail", "stylesWithEffects", "customXml", "extended-properties")  # In python-docx's blank document.
@@ -30,7 +29,7 @@ SURPLUS = ("thumbnail", "stylesWithEffects", "customXml", "extended-properties")
 def write(publication: Publication) -> bytes:
     """The same page always gives the same bytes."""
     page, style = markup.parse(publication.page.markup), publication.style
-    width = round((PAPERS[style.paper][0] - 2 * SIDE) / 25.4 * TWIPS)
+    width = round((assets.PAPERS[style.paper][0] - 2 * SIDE) / 25.4 * TWIPS)
     title = " ".join(page.h1.text.split()) if page.h1 else ""
     document = _blank(style, width)
     document.core_properties.title = title[:255]
@@ -62,7 +61,7 @@ def _blank(style: Style, width: int) -> Document:
     for part in (document.styles.element, document.part.numbering_part.element, document.settings.element):
         part[:] = ours.findall(f"{part.tag}/*")
     section = document.sections[0]
-    section.page_width, section.page_height = map(Mm, PAPERS[style.paper])
+    section.page_width, section.page_height = map(Mm, assets.PAPERS[style.paper])
     section.left_margin = section.right_margin = Mm(SIDE)
     section.top_margin, section.bottom_margin = Mm(TOP), Mm(FOOT)
     section.header_distance = section.footer_distance = Mm(EDGE)

@@ -35,6 +35,7 @@ STYLES = {
     "ask": "Question", "guide": "MarkingGuide", "name-line": "NameLine",
 }  # fmt: skip
 UNBROKEN = {"blank", "worked", "trust", "assumption"}  # Containers that stay on one page.
+CROWDED_ROWS = 4  # With more in its table, a brief keeps to one page by way of a smaller figure.
 UNBROKEN_LINES = 20  # Of a script.
 
 
@@ -61,7 +62,8 @@ class Body:
         elif block.name in markup.CONTAINERS:
             yield from self.blocks(block, style, keep)
         elif block.name == "figure":
-            yield from self._figure(block, self._width)
+            is_crowded = block.find_parent(class_="brief") and len(block.find_all_next("tr")) > CROWDED_ROWS
+            yield from self._figure(block, self._width * 3 // 4 if is_crowded else self._width)
         elif block.name == "table":
             yield from self._table(block)
         elif block.name == "nav":
