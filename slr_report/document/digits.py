@@ -17,8 +17,8 @@ from slr_report.document.terms import Response, Term
 
 NO_VALUE = "–"
 LETTERS_ACROSS = 92
-# The kinds that follow the instructor's decimal places. Those that feed further working keep their own.
-RESULTS = ("estimate", "statistic", "intercept", "slope", "slope_limit", "fit_on_model_scale")
+# The kinds that follow the instructor's decimal places. Those that feed further working never lose any of their own.
+RESULTS, INPUTS = ("statistic", "slope_limit", "fit_on_model_scale"), ("estimate", "intercept", "slope")
 
 
 class Digits:
@@ -30,7 +30,7 @@ class Digits:
         typical = 1 if sample.response.logged else max(abs(findings.y.lower_quartile), abs(findings.y.upper_quartile))
         self.x = Term(sample.predictor, findings.x.sd or 1)
         self.y = Response(sample.response, findings.y.sd or 1, model.typical_sigma, typical, self.chosen)
-        y_places = self.y.decimals + sample.response.logged
+        y_places = self.y.supported_decimals + sample.response.logged
         # The printed equation must give the printed predictions, however far they are from x = 0.
         reach = max(float(np.abs(model.x).max()), *(abs(found.working.x) for found in findings.predictions))
         slope_places = y_places + (0 if sample.predictor.levels else round(math.log10(reach)))
@@ -63,7 +63,9 @@ class Digits:
 
     def decimals(self, kind: str, value: float) -> int:
         """The decimal places for one value of a kind."""
-        places = self.chosen if self.chosen is not None and kind in RESULTS else self._rules[kind](value)
+        places = self._rules[kind](value)
+        if self.chosen is not None and kind in (*RESULTS, *INPUTS):
+            places = self.chosen if kind in RESULTS else max(self.chosen, places)
         if kind == "correlation":
             return min(beside(abs(value), 1, max(places, 2)), 8) if abs(value) < 1 - 1e-12 else max(places, 2)
         if kind == "fit_on_model_scale" and not self.y.logged:

@@ -23,6 +23,7 @@ from slr_report.document.figures.plans import plan_charts
 from slr_report.document.outline import Outline
 from slr_report.document.results import monitoring_of, results_of, versions
 from slr_report.document.scripts.both import write_scripts
+from slr_report.document.workings import Workings
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Document:
             "first_rows": found.sample.rows[:FIRST_ROWS].tolist(),
             "total_columns": found.sample.dataset.width,
             "preview_columns": columns_that_fit([entry for entry in found.dictionary if entry.first]),
+            "worked": Workings(found, self.digits),
             "sums_add_up": self.digits.add_up(fit.ss_total, fit.ss_regression, fit.ss_error),
             "scripts": write_scripts(found) if "reproduce" in edition.sections else None,
         }

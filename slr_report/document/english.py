@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pluralizer import Pluralizer
 
-from slr_report.document.numbers import MINUS, NO_BREAK, between, reworded
+from slr_report.document.numbers import MINUS, NO_BREAK, Shown, between, fixed, reworded
 
 NOUNS = Pluralizer()
 # Words that a data set may well use, and that the library's rules get wrong. No man is in an abdomen or a caiman.
@@ -101,6 +101,9 @@ def name_in_words(name: str) -> tuple[str, str | None]:
     ), unit
 
 
+SMALLER_SCALES = {"thousand": "", "million": f"{NO_BREAK}thousand", "billion": f"{NO_BREAK}million"}
+
+
 @dataclass(frozen=True)
 class Unit:
     """How a unit attaches to a number: $1.87 million, 42%, 1 minute."""
@@ -148,10 +151,28 @@ class Unit:
     def attach(self, number: str) -> str:
         """A number with its unit."""
         size = number.removeprefix(MINUS)
+        if smaller := self._on_a_smaller_scale(number):
+            return smaller
         unit = self.one if size == "1" else self.many
         return reworded(MINUS * (size != number) + self.prefix + size + unit, number)
 
     def attach_to_range(self, low: str, high: str) -> str:
         """Two numbers, with the unit once or on each as is usual."""
+        if self._on_a_smaller_scale(low) or self._on_a_smaller_scale(high):
+            return between(map(self.attach, (low, high)))
         repeated = self.prefix or self.many.startswith("%")
         return between((self.split[0].attach(low) if repeated else low, self.attach(high)))
+
+    def _on_a_smaller_scale(self, number: str) -> str | None:
+        """Nobody writes $0.043 thousand for $43, or 0.02 million for 20 thousand."""
+        scale = re.match(rf"{NO_BREAK}(thousand|million|billion)\b", self.many)
+        digits = re.fullmatch(rf"{MINUS}?0\.(\d*[1-9]\d*)", number)
+        if not (scale and digits) or (scale[1] != "thousand" and digits[1][0] != "0"):
+            return None
+        rest = SMALLER_SCALES[scale[1]] + self.many[scale.end() :]
+        value = number.values[0] if isinstance(number, Shown) and number.values else float(number.replace(MINUS, "-"))
+        assert isinstance(value, float)
+        places = max(len(digits[1]) - 3, 0)
+        shown = float(number.replace(MINUS, "-") + "e3")
+        text = fixed(shown, 2 if places == 1 and self.prefix and not rest else places)
+        return Unit(self.prefix, rest, rest).attach(Shown.of(text, 1000 * value))

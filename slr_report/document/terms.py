@@ -41,7 +41,11 @@ class Term:
 
     def as_number(self, value: float) -> str:
         """For working, where a quarter is a decimal year."""
-        return numbers.plain(value, self._digits(value) + 2 * self.is_year, grouped=not self.is_year)
+        return numbers.plain(value, self.significant(value), grouped=not self.is_year)
+
+    def significant(self, value: float) -> int:
+        """How many digits of it working shows, at most."""
+        return self._digits(value) + 2 * self.is_year + 3 * (self.kind == "date")
 
     def _month(self, value: float) -> int | None:
         """For a time that stands for a whole month, quarter or year, as the data's do."""
@@ -129,14 +133,9 @@ class Response(Term):
     ) -> None:
         super().__init__(variable, resolution)
         self._sigma, self._chosen = sigma, decimals
-        self.decimals = (
-            max(numbers.decimals_for(sigma, 2), numbers.decimals_for(max(typical, sigma), 3))
-            if decimals is None
-            else decimals
-        )
-
-        if self.decimals == 1 and decimals is None and self._is_money and not self.logged:
-            self.decimals = 2
+        supported = max(numbers.decimals_for(sigma, 2), numbers.decimals_for(max(typical, sigma), 3))
+        self.supported_decimals = 2 if supported == 1 and self._is_money and not self.logged else supported
+        self.decimals = self.supported_decimals if decimals is None else decimals
 
     def on_logs(self) -> "Response":
         """The same response, for wording changes in percent."""
@@ -226,8 +225,12 @@ class Response(Term):
     def _change_unit(self) -> Unit:
         return Unit.parse("%") if self.logged else self._unit.for_changes
 
-    def _change_number(self, effect: Effect, value: float) -> str:
+    def change_decimals(self, effect: Effect, value: float) -> int:
+        """The decimal places for an effect's estimate or one of its limits."""
         places = numbers.visible_decimals(value, self.effect_decimals(effect))
-        if places == 1 and self._is_money and not self.logged:
-            places = 2
-        return numbers.fixed(value, numbers.beside(abs(value), 100, places) if self.logged else places)
+        if self.logged:
+            return numbers.beside(abs(value), 100, places)
+        return 2 if places == 1 and self._is_money else places
+
+    def _change_number(self, effect: Effect, value: float) -> str:
+        return numbers.fixed(value, self.change_decimals(effect, value))
