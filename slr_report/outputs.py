@@ -1,9 +1,11 @@
 """Files appear whole or not at all, and never in place of an input."""
 
 import contextlib
+import io
 import os
 import re
 import shutil
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -28,6 +30,17 @@ def is_signed(path: Path) -> bool:
     except (OSError, zlib.error):
         return False
     return content.endswith(ARCHIVE_SIGNATURE) or any(mark in content[:1000] for mark in SIGNATURES)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Without the time of day, and signed in a way that saving it from another program undoes."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            method = zipfile.ZIP_STORED if name.endswith((".png", ".pdf", ".docx")) else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), file, method)
+        archive.comment = ARCHIVE_SIGNATURE
+    return content.getvalue()
 
 
 def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -56,6 +56,7 @@ def analyze(
     date: str | dt.date | None = None,
     row_label: str | None = None,
     order: str | None = None,
+    file_order: bool | None = None,
     subject: str | None = None,
     group: str | None = None,
     weights: str | None = None,
@@ -102,6 +103,7 @@ def analyze(
         data_env: Instead of data, the environment variable that holds its URL.
         title, subtitle, author, date: The title block.
         row_label, order: The columns that name the rows, and that put them in time order.
+        file_order: True if the rows stand in the order in which they were collected.
         subject: The column that says which rows belong to the same person, firm or other unit.
         group: A column of groups, whose slopes are compared.
         weights, weight_type, intercept: A column of weights and their kind, and False for a line through zero.
@@ -199,7 +201,7 @@ class Analysis:
         return drawing.figures(self.document.charts(), self.findings.config.style.accent)
 
     def save(self, *paths: PathLike, edition: str = "report") -> list[Path]:
-        """Write each path in the format of its extension, as a "report", "brief", "worksheet" or "key".
+        """Write each path in its extension's format, as a "report", "brief", "worksheet", "key" or "marking".
 
         Raises:
             OutputError: A file could not be made. The other formats are still written.

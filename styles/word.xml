@@ -109,6 +109,18 @@
     <w:name w:val="Table Indented"/><w:basedOn w:val="TableText"/><w:qFormat/>
     <w:pPr><w:ind w:left="140"/></w:pPr>
   </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableTextSmall">
+    <w:name w:val="Table Text Small"/><w:basedOn w:val="TableText"/>
+    <w:rPr><w:sz w:val="15"/><w:szCs w:val="15"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableNumberSmall">
+    <w:name w:val="Table Number Small"/><w:basedOn w:val="TableNumber"/>
+    <w:rPr><w:sz w:val="15"/><w:szCs w:val="15"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableIndentedSmall">
+    <w:name w:val="Table Indented Small"/><w:basedOn w:val="TableIndented"/>
+    <w:rPr><w:sz w:val="15"/><w:szCs w:val="15"/></w:rPr>
+  </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableGap">
     <w:name w:val="Table Gap"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="0" w:line="40" w:lineRule="exact"/></w:pPr>

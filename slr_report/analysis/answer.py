@@ -53,12 +53,14 @@ class Answer:
         return self.allowance.trend is not None
 
 
-def choose_answer(model: Model, config: Config, wording: Wording, structure: Structure) -> Answer:
+def choose_answer(
+    model: Model, config: Config, wording: Wording, structure: Structure, may_dispute: bool = True
+) -> Answer:
     """Allow for the structure and for the spread, unless the config or the data rule that out."""
     spread, kinds = structure.diagnosis.equal_variance, tuple(one.kind for one in structure.found)
     allowance, estimate = best_fit(model, config, structure) if config.method == "auto" else _textbook(model, config)
     is_textbook, by_design = allowance.method(model) == "textbook", model.weight_type == "sampling"
-    rival = model.robust_covariance if spread.in_question and is_textbook and not by_design else None
+    rival = model.robust_covariance if may_dispute and spread.in_question and is_textbook and not by_design else None
 
     def decisions(asked: Config, own: Test | None) -> set[bool]:
         return {test.rejected for test in (own, None if rival is None else main_test(model, asked, rival)) if test}

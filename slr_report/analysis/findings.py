@@ -56,7 +56,7 @@ def find(sample: Sample, config: Config, as_lesson: bool = False) -> "Findings":
     # The searches compare ordinary fits, so their slopes would not be a weighted one's, or that through zero.
     scene, searches = Scene(sample, model, config), model.is_ordinary and not as_lesson
     structure = find_structure(scene) if searches else declared_structure(scene)
-    answer = choose_answer(model, config, wording, structure)
+    answer = choose_answer(model, config, wording, structure, may_dispute=not as_lesson)
     survey = search.survey(scene, structure, answer) if searches else search.plain_survey(scene, structure)
     checks = judge_assumptions(sample, structure, survey.diagnosis, config.study)
 
@@ -267,9 +267,10 @@ class Findings:
 
     @property
     def seasonal_error(self) -> float | None:
-        """The same, once the season is allowed for, if the answer does that."""
+        """The same, once the season is allowed for, if the answer does that and misses by less."""
         estimate = self.answer.estimate
-        return float(self.sample.response.from_model(estimate.sigma)) if estimate.season_effects else None
+        helps = estimate.season_effects and estimate.sigma < self.model.sigma
+        return float(self.sample.response.from_model(estimate.sigma)) if helps else None
 
     @cached_property
     def model_summaries(self) -> tuple[describe.Summary, describe.Summary]:
@@ -312,6 +313,14 @@ class Findings:
         """With the test, about the null value."""
         slope = self.coefficients[1]
         return (slope.conf_low <= self.config.null_slope <= slope.conf_high) == self.test.rejected
+
+    @property
+    def least_absolute_line(self) -> tuple[float, float] | None:
+        """Its intercept and slope, where it could be fitted."""
+        trial = self.robustness.trial("least_absolute")
+        if not (trial and trial.test and trial.test.estimate is not None) or self.sample.predictor.levels:
+            return None
+        return float(np.median(self.model.y - trial.test.estimate * self.model.x)), trial.test.estimate
 
     # Groups.
 

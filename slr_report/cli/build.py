@@ -17,7 +17,7 @@ from slr_report.outputs import is_signed, write_files
 from slr_report.paths import dated, stem_of
 
 
-@click.command(short_help="Build one report, brief, worksheet or answer key.")
+@click.command(short_help="Build one report, brief, worksheet, key or quiz.")
 @click.argument("source")
 @console.override_options
 @console.single_option(

@@ -84,6 +84,9 @@ def batch(
 @console.override_options
 @console.single_option("--count", type=click.IntRange(1, 5000), metavar="N", help="How many numbered students.")
 @console.single_option(
+    "--versions", type=click.IntRange(1, 26), metavar="N", help="How many lettered versions, with a blank for the name."
+)
+@console.single_option(
     "--roster", type=Path, metavar="FILE", help="One name on each line, or a table with a name, id or email column."
 )
 @console.single_option(
@@ -103,28 +106,31 @@ def batch(
 @force_option
 @console.quiet_option
 def assign(
-    source: str, count: int | None, roster: Path | None, seed: str, out_dir: str, formats: tuple[str, ...],
-    jobs: int | None, force: bool, quiet: bool, **overrides: Any,
+    source: str, count: int | None, versions: int | None, roster: Path | None, seed: str, out_dir: str,
+    formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool, **overrides: Any,
 ) -> None:  # fmt: skip
     """Give each student a sample of the rows and a worksheet, and the instructor every key."""
-    if (count is None) == (roster is None):
-        raise click.UsageError("Give either --count or --roster.")
+    if [count, versions, roster].count(None) != 2:
+        raise click.UsageError("Give one of --count, --versions and --roster.")
     startup.load_pipeline()
     from slr_report.config.loading import input_files, load_config
     from slr_report.jobs import assign as assignments
+    from slr_report.jobs.handouts import INSTRUCTOR, STUDENTS
     from slr_report.jobs.records import Origin
-    from slr_report.teaching.roster import numbered_students, read_roster
+    from slr_report.teaching.roster import lettered_versions, numbered_students, read_roster
 
     options = _options(out_dir, formats, jobs, force, quiet)
     config = load_config(source, console.overrides_from(overrides)).for_a_class()
-    students = read_roster(roster) if roster else numbered_students(count or 0)
+    students = (
+        read_roster(roster) if roster else numbered_students(count) if count else lettered_versions(versions or 0)
+    )
     inputs = [*input_files(source, config), *filter(None, [roster])]
     run = assignments.assign(
         config, students, seed, inputs, Origin.of("assign", source, overrides, options.out_dir), options
     )
     if run.gone and not quiet:
         console.say(f"No longer present: {listed(run.gone)}. Their files are set aside, and --force forgets them.")
-    places = options.out_dir / assignments.STUDENTS, options.out_dir / assignments.INSTRUCTOR
+    places = options.out_dir / STUDENTS, options.out_dir / INSTRUCTOR
     _conclude(run, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
 
 

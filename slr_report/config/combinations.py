@@ -23,6 +23,7 @@ def check_combinations(config: Config) -> None:
         ),
         f"forecast cannot be combined with {special}. Remove one of the two.": config.forecast
         and not config.is_ordinary,
+        "order and file_order both say how the rows are ordered. Keep one.": config.order and config.file_order,
         "center has no meaning for a line through zero. Remove it.": config.center is not None and not config.intercept,
         "Calibration cannot use sampling weights. If they are precisions, change weight_type.": config.calibrates
         and config.weight_type == "sampling",

@@ -20,6 +20,7 @@ from slr_report.paths import user_path
 MAX_CONFIG_BYTES = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 STANDARD_INPUT = "-"
+FILE_ORDER = "file order"
 SOURCE_KEYS = {"data": "data", "data_env": "data_env", "sql": "[sql]"}
 
 
@@ -55,6 +56,9 @@ def load_config(source: str | None, overrides: Mapping[str, Any]) -> Config:
     except ValidationError as error:
         raise ConfigError((f"{path}: " if path else "") + explain(error)) from None
     check_combinations(config)
+    if config.file_order:
+        counted = config.derive | {FILE_ORDER: f"position(`{config.response}`)"}
+        config = config.model_copy(update={"derive": counted, "order": FILE_ORDER})
     sources = [name for key, name in SOURCE_KEYS.items() if getattr(config, key)]
     if len(sources) > 1:
         raise ConfigError(f"The config has both {sources[0]} and {sources[1]}. Keep one of them.")

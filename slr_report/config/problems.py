@@ -13,6 +13,7 @@ FLAGS = {"response": "-y", "predictor": "-x"}
 PATTERNS = {
     "accent": 'a colour such as "#14578c"',
     "separator": 'one character, such as ";" or "\\t", or "spaces"',
+    "id": 'a word, such as "tides"',
     "url_env": "the name of an environment variable, not the URL itself",
     "data_env": "the name of an environment variable, not the URL itself",
     "headers_env": 'a header and the name of a variable, such as { Authorization = "SALES_TOKEN" }',

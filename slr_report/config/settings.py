@@ -16,6 +16,9 @@ Section = Literal[
 Assumption = Literal["random_sample", "independence", "linearity", "normality", "equal_variance"]
 Format = Literal["text", "excel", "parquet", "json", "stata", "spss", "sas", "xport", "r"]
 WeightType = Literal["precision", "frequency", "sampling"]
+Fault = Literal["curve", "funnel", "skew", "outlier", "influential", "none"]
+Preset = Literal["homework", "exam", "run_it_yourself", "diagnostics"]
+FurtherOutput = Literal["fitted_values", "residuals_by_x", "least_absolute", "r_summary"]
 GATES_ON_CHANGE = ("no_sign_flip", "no_slope_change", "max_row_drop", "max_level_shift")
 
 
@@ -30,6 +33,10 @@ def _not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
 def _entries(key: str) -> BeforeValidator:
@@ -164,8 +171,16 @@ class Gates(Settings):
 
 class OwnQuestion(Settings):
     ask: Text
-    answer: Text
+    answer: Text = ""
+    number: Formula | None = None
+    id: Annotated[str, Field(pattern=r"^\w+$")] | None = None
     points: Annotated[Number, Field(ge=0)] = 2
+
+    @model_validator(mode="after")
+    def _has_an_answer(self) -> Self:
+        if not (self.answer or self.number):
+            raise ValueError("needs an answer in words, a formula for its number, or both")
+        return self
 
 
 class Teaching(Settings):
@@ -173,11 +188,17 @@ class Teaching(Settings):
     instructions: Text | None = None
     decimals: Annotated[int, Field(ge=0, le=10)] | None = None
     notation: Literal["beta", "b"] = "beta"
+    preset: Preset | None = None
     questions: list[str] | None = None
+    wording: dict[str, Text] = {}
+    show: Annotated[list[FurtherOutput], BeforeValidator(_listed)] = []
     skip: list[str] = []
     points: dict[str, Annotated[Number, Field(ge=0)]] = {}
     extra: list[OwnQuestion] = []
     sample_size: Annotated[int, Field(ge=5)] | None = None
+    plant: Annotated[list[Fault], BeforeValidator(_listed)] = []
+    essays: list[str] = []
+    variants: Annotated[int, Field(ge=0, le=500)] | None = None
 
 
 class Style(Settings):
@@ -203,6 +224,7 @@ class Config(Settings):
     date: Text | None = None
     row_label: Name | None = None
     order: Name | None = None
+    file_order: bool = False
     subject: Name | None = None
     group: Name | None = None
     weights: Name | None = None

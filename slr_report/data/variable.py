@@ -62,6 +62,12 @@ class Variable:
         """Whether a value lies within the declared limits."""
         return (self.minimum is None or value >= self.minimum) and (self.maximum is None or value <= self.maximum)
 
+    def likely_limits(self, values: Floats) -> tuple[float, float]:
+        """For making up a value: the declared limits, or else 0 and 100% where the real values keep within those."""
+        is_share = (self.unit or "").lower() in ("%", "percent") and values.min() >= 0 and values.max() <= 100
+        low = self.minimum if self.minimum is not None else 0 if values.min() >= 0 and not self.origin else -np.inf
+        return low, self.maximum if self.maximum is not None else 100 if is_share else np.inf
+
     def encode(self, value: Any, key: str) -> float:
         """The number for one value from the config or the data."""
         if self.kind == "category":

@@ -11,8 +11,14 @@ MINOR_WORDS = ("a", "an", "the", "and", "or", "as", "at", "by", "for", "in", "of
 
 
 def estimate(value: float, std_error: float | None) -> str:
-    """Two decimal places, or as many as show two digits of its standard error."""
-    return numbers.fixed(value, max(2, numbers.decimals_for(std_error or 1, 2)))
+    """Two decimal places, or as many as show two digits of its standard error, and never as zero."""
+    places = max(2, numbers.decimals_for(std_error or 1, 2))
+    return numbers.fixed(value, numbers.decimals_for(value, 1) if 0 < abs(value) < 0.5 * 10.0**-places else places)
+
+
+def statistic(value: float) -> str:
+    """t or F."""
+    return numbers.fixed(value, 2)
 
 
 def proportion(value: float) -> str:
@@ -41,9 +47,9 @@ def bracketed(limits: Iterable[str]) -> str:
 
 
 def title_case(label: str) -> str:
-    """Each major word capitalised, unless its case has a meaning, as in pH or log(x)."""
+    """Each major word capitalised, unless its case has a meaning, as in pH."""
     words = label.split(" ")
-    return " ".join(word if word in MINOR_WORDS or "(" in word else sentence_case(word) for word in words)
+    return " ".join(word if word in MINOR_WORDS else sentence_case(word) for word in words)
 
 
 def _without_zero(number: str) -> str:

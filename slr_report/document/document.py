@@ -21,6 +21,7 @@ from slr_report.document.environment import plain_text, rendering
 from slr_report.document.figures.chart import Chart
 from slr_report.document.figures.plans import plan_charts
 from slr_report.document.outline import Outline
+from slr_report.document.r_summary import r_summary
 from slr_report.document.results import monitoring_of, results_of, versions
 from slr_report.document.scripts.both import write_scripts
 from slr_report.document.workings import Workings
@@ -42,7 +43,7 @@ class Page:
 class Document:
     findings: Findings
     monitoring: Monitoring = field(default_factory=Monitoring)
-    extras: Mapping[str, str] = field(default_factory=dict)  # The student's name, a time stamp, or a note for the key.
+    extras: Mapping[str, str] = field(default_factory=dict)  # Whose paper it is, a time stamp, or notes for the key.
     new_rows: NewRows | None = None  # To predict for.
 
     @cached_property
@@ -116,10 +117,14 @@ class Document:
             "total_columns": found.sample.dataset.width,
             "preview_columns": columns_that_fit([entry for entry in found.dictionary if entry.first]),
             "worked": Workings(found, self.digits),
+            "r_summary": r_summary(found) if "r_summary" in found.config.teaching.show else None,
+            "fitted_values": _fitted_values(found),
             "sums_add_up": self.digits.add_up(fit.ss_total, fit.ss_regression, fit.ss_error),
             "scripts": write_scripts(found) if "reproduce" in edition.sections else None,
         }
-        return Page(self._fill(template, outline, context, lambda module: outline.resolve(str(module))), outline)
+        html = self._fill(template, outline, context, str)
+        outline.number(html)
+        return Page(outline.resolve(html), outline)
 
     def words(self, template: str, take: Callable[[Any], Any], **context: Any) -> Any:
         """What `take` picks from a template's macros and values, as plain text."""
@@ -147,9 +152,7 @@ class Document:
             "unchecked": monitoring.unchecked,
             "history": monitoring.history,
             "scored": self.new_rows and self.new_rows.tally(found.x.minimum, found.x.maximum),
-            "student": self.extras.get("student"),
-            "beyond": self.extras.get("beyond"),
-            "stamp": self.extras.get("stamp"),
+            **{name: self.extras.get(name) for name in ("student", "version", "planted", "beyond", "stamp")},
             "label_of": lambda name: dataset.label_of(name) or name_in_words(name)[0],
         }
         with rendering(self.digits.filters(), config.style.templates) as jinja:
@@ -162,3 +165,10 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
     return plain_text(value if isinstance(value, Markup) else Markup.escape(value)) or None
+
+
+def _fitted_values(found: Findings) -> list[tuple[int, float, float, float, float]]:
+    """For the first rows: the row, x, and on the model's scale y, its fit and its residual."""
+    sample, model = found.sample, found.model
+    columns = (sample.rows, sample.x, model.y, model.y[:FIRST_ROWS] - model.residuals[:FIRST_ROWS], model.residuals)
+    return list(zip(*(column[:FIRST_ROWS].tolist() for column in columns), strict=True))

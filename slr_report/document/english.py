@@ -72,7 +72,7 @@ def mid_sentence(name: str) -> str:
 
 def sentence_case(text: str) -> str:
     """Capitalises an ordinary word, but not x or pH."""
-    first = re.match(r"[^\W\d_]+", text)
+    first = re.match(r"[^\W\d_²]+", text)
     ordinary = first and first[0].islower() and (len(first[0]) > 1 or text.startswith("a "))
     return text[:1].upper() + text[1:] if ordinary else text
 

@@ -75,6 +75,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         ),
         "apa": apa.estimate,
         "apa_proportion": apa.proportion,
+        "apa_statistic": apa.statistic,
         "apa_p": apa.p_value,
         "apa_df": apa.degrees,
         "bracketed": apa.bracketed,

@@ -1,8 +1,11 @@
 """One edition of a document while it is being written: its sections, and its numbering."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
+
+from markupsafe import Markup
 
 from slr_report.config.settings import Style
 from slr_report.document import numbers
@@ -10,6 +13,7 @@ from slr_report.document.editions import KEY, REPORT, Edition
 
 # Users' text reaches the page escaped, so it cannot spell one of these tags.
 REFERENCE = re.compile(r"<(ref|see) ([\w -]*)>")
+NAME = re.compile(r"<name (figure|table)-([^<>]*)>")
 # A space at the end of a paragraph that just fills its line makes WeasyPrint break it after the first word.
 LAYOUT_SPACE = re.compile(r"(<pre.*?</pre>)|[ \n]+(</(?:p|figcaption|td|li)>)|\n[ \n]+", re.DOTALL)
 
@@ -29,7 +33,7 @@ class Outline:
         self.is_report, self.is_key = edition == REPORT, edition == KEY  # For users' own templates.
         self._chosen = style.sections if edition.follows_house_style and len(edition.sections) > 1 else None
         self._has_apa = style.apa
-        self._names, self._figures, self._tables = dict[str, str](), 0, 0
+        self._names: dict[str, str] = {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.edition, name)
@@ -47,18 +51,24 @@ class Outline:
         self._names[id] = f"Section{numbers.NO_BREAK}{number}"
         return self.headings[-1]
 
-    def add_figure(self, id: str) -> str:
-        """The next figure's name."""
-        self._figures += 1
-        return self._names.setdefault(f"figure-{id}", f"Figure{numbers.NO_BREAK}{self._figures}")
+    def add_figure(self, id: str) -> Markup:
+        """What stands for a figure's name until `number` has seen the whole page."""
+        return Markup("<name figure-{}>").format(id)
 
-    def add_table(self, id: str) -> str:
-        """The next table's name."""
-        self._tables += 1
-        return self._names.setdefault(f"table-{id}", f"Table{numbers.NO_BREAK}{self._tables}")
+    def add_table(self, id: str) -> Markup:
+        """The same for a table."""
+        return Markup("<name table-{}>").format(id)
+
+    def number(self, html: str) -> None:
+        """Name the figures and tables in the order that they have on the page."""
+        counts = Counter[str]()
+        for kind, id in dict.fromkeys(NAME.findall(html)):
+            counts[kind] += 1
+            self._names[f"{kind}-{id}"] = f"{kind.title()}{numbers.NO_BREAK}{counts[kind]}"
 
     def resolve(self, html: str) -> str:
         """Fill in cross-references, which may point forward. Those to parts that are not shown vanish."""
+        html = NAME.sub(lambda tag: self._names.get(f"{tag[1]}-{tag[2]}", ""), html)
         return LAYOUT_SPACE.sub(lambda found: found[1] or found[2] or "\n", REFERENCE.sub(self._links, html))
 
     def _links(self, tag: re.Match[str]) -> str:

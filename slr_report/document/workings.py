@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slr_report.analysis.findings import Findings
+from slr_report.analysis.influence import Row
 from slr_report.analysis.interpretation import Effect
 from slr_report.analysis.prediction import Prediction
 from slr_report.document import numbers
@@ -126,9 +127,10 @@ class Workings:
         inputs = [Printed(observed, max(0, numbers.decimals_needed(observed, 6))), self._y(prediction.fit)]
         return _line(np.subtract, inputs, self._y(prediction.residual or 0))
 
-    def leverage(self, x: float, leverage: float) -> list[str]:
+    def leverage(self, row: Row) -> list[str]:
         """x on the model's scale, its mean and standard deviation, and the leverage."""
-        return _line(self._under_root, self._distance(x), *self._as(estimate=leverage))
+        x = float(self._found.model.x[row.position])
+        return _line(self._under_root, self._distance(x), *self._as(estimate=row.leverage))
 
     def interval(self, prediction: Prediction, own_error: bool) -> dict[str, str]:
         """By name, since an ordinary fit's formula has other inputs than a weighted one's."""

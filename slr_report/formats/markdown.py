@@ -116,7 +116,7 @@ class Converter(MarkdownConverter):
         ] or [0] * len(cells)
         # Quarto shares out a wide table's columns by the lengths of these rules.
         rules = (
-            "-" * min(max(width, 4), 50) + ":" * ("n" in markup.classes_of(cell))
+            "-" * min(width + 3, 50) + ":" * ("n" in markup.classes_of(cell))
             for cell, width in zip(cells, widths, strict=True)
         )
         rule = f"|{'|'.join(rules)}|\n"

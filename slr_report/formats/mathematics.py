@@ -1,15 +1,16 @@
 """The tags of `document.notation`, read into their parts, for Word, TeX and plain text to spell."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 from bs4 import Tag
 from bs4.element import PageElement
 
-Kind = Literal["symbol", "words", "operator", "gap", "sub", "square", "fraction", "root", "hat", "bar", "wide-hat"]
+Kind = Literal["symbol", "words", "operator", "gap", "sub", "power", "fraction", "root", "hat", "bar", "wide-hat"]
 # An operator has space around it, so the hyphen in a label and the sign of a number are none.
-OPERATOR = re.compile(r"(?:^|\s+)([=≈≠<>+−±×])(?:\s+|$)|(²)")
+OPERATOR = re.compile(r"(?:^|\s+)([=≈≠<>+−±×])(?:\s+|$)|([⁻⁰¹²³⁴-⁹]+)")
 LETTERS_ACROSS = 74
 
 
@@ -18,6 +19,11 @@ class Part:
     kind: Kind
     text: str = ""
     inner: tuple["Formula", ...] = ()  # A fraction's two halves, a base and its subscript, or what is under a sign.
+
+    @property
+    def exponent(self) -> str:
+        """A power's, in ordinary digits."""
+        return unicodedata.normalize("NFKC", self.text)
 
 
 Formula = tuple[Part, ...]
@@ -52,10 +58,10 @@ def in_plain_text(formula: Formula) -> str:
 def _typed(part: Part) -> str:
     first, second, *_ = *map(in_plain_text, part.inner), "", ""
     if part.kind == "fraction":
-        return " " + " / ".join(half if " " not in half else f"({half})" for half in (first, second))
+        return " " + " / ".join(f"({half})" if " " in half else half for half in (first, second))
     spellings = {
-        "operator": f" {part.text} ", "gap": " ", "sub": first + second, "square": f"{first}²", "root": f" √({first})",
-        "hat": f"{first}\u0302", "bar": f"{first}\u0304", "wide-hat": f"predicted {first}",
+        "operator": f" {part.text} ", "gap": " ", "sub": first + second, "power": first + part.text,
+        "root": f" √({first})", "hat": f"{first}\u0302", "bar": f"{first}\u0304", "wide-hat": f"predicted {first}",
     }  # fmt: skip
     return spellings.get(part.kind, part.text)
 
@@ -64,7 +70,7 @@ def _read(element: PageElement, parts: list[Part]) -> None:
     if not isinstance(element, Tag):
         for place, text in enumerate(OPERATOR.split(str(element))):
             if text and place % 3 == 2 and parts:
-                parts.append(Part("square", inner=((parts.pop(),),)))
+                parts.append(Part("power", text, ((parts.pop(),),)))
             elif text:
                 parts.append(Part("operator" if place % 3 == 1 else "words", re.sub(r"\s+", " ", text)))
     elif element.name == "i":

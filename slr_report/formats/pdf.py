@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import logging
 import os
 import re
@@ -24,7 +25,8 @@ INSTALL_PANGO = (
 )
 MEDIA_TYPES = {"svg": "image/svg+xml"}
 OPTIONS = {"pdf_variant": "pdf/ua-1"}
-SCRAP = 0.4  # Of a page, from its top edge.
+SCRAP = 0.4  # A last page that is filled no further than this is worth a tighter setting.
+END = "end-of-section-"
 
 
 def write(publication: "Publication") -> bytes:
@@ -73,10 +75,13 @@ def make_pdf(html: str, files: Mapping[str, bytes], may_tighten: bool = False) -
 
     with _missing_glyphs() as missing, _fixed_clock():
         try:
-            document = laid_out(html.replace("</main>", '<div id="end"></div></main>') if may_tighten else html)
-            if may_tighten and _ends_with_a_scrap(document):
+            ends = (f'<div id="{END}{number}"></div>' for number in itertools.count())
+            html = re.sub("(?=</section>)", lambda _: next(ends), html) if may_tighten else html
+            document = laid_out(html)
+            if may_tighten and len(document.pages) > 1 and _filled(document.pages[-1]) < SCRAP:
                 tighter = laid_out(html.replace("<html", '<html class="tight"', 1))
-                document = tighter if len(tighter.pages) < len(document.pages) else document
+                is_better = len(tighter.pages) < len(document.pages) and min(map(_filled, tighter.pages[-2:])) > SCRAP
+                document = tighter if is_better else document
             return document.write_pdf(**OPTIONS), missing
         except Exception as error:  # Some valid CSS trips WeasyPrint up, which must not cost the other formats.
             raise OutputError(
@@ -85,10 +90,10 @@ def make_pdf(html: str, files: Mapping[str, bytes], may_tighten: bool = False) -
             ) from None
 
 
-def _ends_with_a_scrap(document: Any) -> bool:
-    """Whether the last page holds so little that a tighter setting might spare it."""
-    *earlier, last = document.pages
-    return bool(earlier) and "end" in last.anchors and last.anchors["end"][1] < SCRAP * last.height
+def _filled(page: Any) -> float:
+    """How far down a page its last section ends. One on which another then begins counts as full."""
+    last = next(reversed(page.anchors), "")
+    return page.anchors[last][1] / page.height if last.startswith(END) else 1
 
 
 @contextlib.contextmanager

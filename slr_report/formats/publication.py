@@ -17,6 +17,10 @@ from slr_report.teaching.paper import Paper
 
 class Publication:
     def __init__(self, document: Document, edition: Edition, helpers: Helpers = NO_HELPERS) -> None:
+        if edition.asks_questions and document.findings.config.teaching.plant and "planted" not in document.extras:
+            raise ConfigError(
+                "teaching.plant makes data for each student. Use slr-report assign, as with --versions 3."
+            )
         self.document, self.edition, self.helpers = document, edition, helpers
         self.style, self.paper = document.findings.config.style, Paper(document.for_edition(edition), edition)
         self.files: dict[str, bytes] = {}  # By format.

@@ -36,7 +36,8 @@ FORMATS = {
         Format("md", "markdown", images="svg", other_extensions=("markdown",), has_folder=True),
         Format("json", "json", commands=("batch",)),
         Format("csv", "csv"),
-        Format("xml", "quiz"),
+        Format("xml", "quiz.moodle"),
+        Format("zip", "quiz.canvas"),
     )
 }
 EXTENSIONS = one_of([f".{name}" for name in FORMATS])

@@ -10,7 +10,7 @@ COMMANDS = {
     "|": r"\vert ", ",": "{,}",
 }  # fmt: skip
 SPELLINGS = {
-    "gap": r"\quad ", "square": "{}^2", "fraction": r"\frac{{{}}}{{{}}}", "root": r"\sqrt{{{}}}",
+    "gap": r"\quad ", "fraction": r"\frac{{{}}}{{{}}}", "root": r"\sqrt{{{}}}",
     "hat": r"\hat{{{}}}", "bar": r"\bar{{{}}}", "wide-hat": r"\widehat{{{}}}",
 }  # fmt: skip
 # TeX needs a backslash before these, which GitHub takes away; or GitHub reads them as Markdown first.
@@ -38,6 +38,9 @@ def _spelt(part: Part) -> str:
     if part.kind == "sub":
         index = re.sub(r"^\\text\{(\w)\}$", r"\1", inner[1])
         return f"{inner[0]}_{index} " if len(index) == 1 else f"{inner[0]}_{{{index}}}"
+    if part.kind == "power":
+        exponent = _symbols(part.exponent)
+        return f"{inner[0]}^{exponent} " if len(exponent) == 1 else f"{inner[0]}^{{{exponent}}}"
     if part.kind in SPELLINGS:
         return SPELLINGS[part.kind].format(*inner)
     return f" {_symbols(part.text)} " if part.kind == "operator" else _symbols(part.text)

@@ -1,31 +1,31 @@
 """A data set and a worksheet for each student; the keys, the answers and a quiz for the instructor."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from slr_report.config.settings import Config
 from slr_report.data.checksum import checksum_of
 from slr_report.data.dataset import load_dataset
 from slr_report.data.sample import draw_sample
-from slr_report.document.editions import KEY, WORKSHEET
-from slr_report.errors import ConfigError
-from slr_report.file_names import csv_file, file_names
+from slr_report.document.editions import KEY, MARKING, WORKSHEET
+from slr_report.errors import ConfigError, ReportError
+from slr_report.file_names import file_names
 from slr_report.formats.publication import Publication, publish
 from slr_report.formats.table import Format
 from slr_report.jobs.folder import INDEX, Folder
+from slr_report.jobs.handouts import INSTRUCTOR, STUDENTS, class_files, pool_files
 from slr_report.jobs.records import Origin, Record, digest
-from slr_report.jobs.runner import Job, Options, Outcome, Product, Run, fingerprint, run_jobs
-from slr_report.teaching.moodle import QuizItem, moodle_xml, quiz_items
+from slr_report.jobs.runner import Job, Options, Product, Run, fingerprint, run_jobs
+from slr_report.processes.workers import cores
 from slr_report.teaching.questions import check_questions
 from slr_report.teaching.roster import Student
 from slr_report.teaching.samples import Pool, draw_for, make_pool
-from slr_report.teaching.working import Accepted
 
-STUDENTS, INSTRUCTOR = "students", "instructor"
 UNFINISHED_NOTICE = "UNFINISHED.txt"
-ANSWER_COLUMNS = ("id", "student", "file", "question", "topic", "quantity", "points", "answer", "low", "high")
 
 
 def assign(
@@ -38,9 +38,8 @@ def assign(
     pool = make_pool(sample, config)
     # The test's settings decide which samples are too borderline to hand out.
     test = (config.alpha, config.alternative, config.null_slope, sample.predictor.logged, sample.response.logged)
-    draw = digest(
-        ascii((seed, pool.size, test, checksum_of(pool.rows[name] for name in pool.rows.columns[:2]))).encode()
-    )
+    rows = checksum_of(pool.rows[name] for name in pool.rows.columns[:2])
+    draw = digest(ascii((seed, pool.size, test, rows, *config.teaching.plant)).encode())
     common = fingerprint(config, dataset.source.checksum, seed, options.formats)
     folder = Folder(options.out_dir, inputs)
     with folder.locked():
@@ -51,49 +50,74 @@ def assign(
             )
         for record in () if options.force else folder.reports().values():
             folder.refuse_another_job(record, origin, "--force")
+        if not options.force:
+            _refuse_other_questions(folder, students, seed, pool)
         names, jobs = file_names([student.id for student in students], folder.names_given()), []
         for name, student in zip(names, students, strict=True):
             make = partial(make_assignment, student, name, seed, pool, options.formats)
-            jobs.append(Job(name, student.id, student.name, origin, common + repr(student), make))
+            jobs.append(Job(name, student.id, student.name or student.id, origin, common + repr(student), make))
         folder.post_notice(UNFINISHED_NOTICE)
         if folder.record(INDEX).draw != draw:
             folder.store(INDEX, {}, Record(draw=draw))  # Now, in case this run is cut short.
         run = run_jobs(jobs, len(jobs), folder, replace(options, replace=options.force))
-        error = folder.finish(UNFINISHED_NOTICE, _marking_files(students, run.outcomes), Record(draw=draw))
-    return replace(run, index_error=error)
+        files, error = {}, None
+        try:
+            files = class_files(list(zip(students, run.outcomes, strict=True)), folder.path)
+            files |= pool_files(pool, seed, len(students), options.jobs or cores())
+        except ReportError as failure:  # The papers are still worth having.
+            error = failure
+        unwritten = folder.finish(UNFINISHED_NOTICE, files, Record(draw=draw))
+    return replace(run, index_error=unwritten or error)
 
 
 def make_assignment(student: Student, name: str, seed: str, pool: Pool, formats: Sequence[Format]) -> Product:
-    """One student's data, worksheet and key."""
+    """One student's data, worksheet, key and marking sheet."""
     content, document = draw_for(student, seed, f"{name}.csv", pool)
     worksheet, key = publish(document, WORKSHEET, formats), Publication(document, KEY)
     key.write(formats, figures_of=worksheet)
+    papers = {f"{STUDENTS}/{name}-worksheet": worksheet, f"{INSTRUCTOR}/{name}-key": key}
+    papers[f"{INSTRUCTOR}/{name}-marking"] = publish(document, MARKING, formats)
     files = {f"{STUDENTS}/{name}.csv": content}
-    files |= {f"{STUDENTS}/{name}-worksheet.{format}": page for format, page in worksheet.files.items()}
-    files |= {f"{INSTRUCTOR}/{name}-key.{format}": page for format, page in key.files.items()}
-    items = [asdict(item) for item in quiz_items(key.paper, key.page)]
-    glyphs = frozenset(worksheet.missing_glyphs | key.missing_glyphs)
-    return Product(files, {"items": items}, glyphs, worksheet.failure or key.failure)
+    files |= {f"{stem}.{format}": page for stem, paper in papers.items() for format, page in paper.files.items()}
+    glyphs = frozenset().union(*(paper.missing_glyphs for paper in papers.values()))
+    return Product(
+        files, _what_is_asked(key), glyphs, next(filter(None, (one.failure for one in papers.values())), None)
+    )
 
 
-def _marking_files(students: Sequence[Student], outcomes: Sequence[Outcome]) -> dict[str, bytes]:
-    quizzes, rows = {}, []
-    for student, outcome in zip(students, outcomes, strict=True):
-        items = [QuizItem(**item | {"answer": Accepted(**item["answer"])}) for item in outcome.facts.get("items", [])]
-        quizzes[outcome.name] = items
-        rows += [
-            (
-                student.id,
-                student.name,
-                outcome.name,
-                item.number,
-                item.question_id,
-                item.answer.name,
-                round(item.points, 4),
-                item.answer.value,
-                item.answer.low,
-                item.answer.high,
-            )
-            for item in items
-        ]
-    return {f"{INSTRUCTOR}/answers.csv": csv_file(ANSWER_COLUMNS, rows), f"{INSTRUCTOR}/quiz.xml": moodle_xml(quizzes)}
+def _what_is_asked(key: Publication) -> dict[str, Any]:
+    """The questions in order, and an item for each number that they ask for, which share their question's points."""
+    assert key.page
+    paper, items = key.paper, []
+    for asked in paper.asked:
+        answers = [answer for answer in paper.accepted(asked.question) if math.isfinite(answer.high - answer.low)]
+        about = {"number": asked.number, "question_id": asked.question.id}
+        items += [about | {"points": asked.points / len(answers), "answer": asdict(answer)} for answer in answers]
+    # An own question's id may be only its place in the config, so its words stand for it.
+    own = {
+        question.id: extra.ask for question, extra in zip(paper.own, paper.teaching.extra, strict=True) if not extra.id
+    }
+    return {"items": items, "questions": [own.get(asked.question.id, asked.question.id) for asked in paper.asked]}
+
+
+def _refuse_other_questions(folder: Folder, students: Sequence[Student], seed: str, pool: Pool) -> None:
+    """A worksheet that is already out must still match its key. One student's shows whether it would."""
+    earlier = {record.key: record.facts for record in folder.reports().values() if "items" in record.facts}
+    if not earlier:
+        return
+    student = next((one for one in students if one.id in earlier), None)
+    before = earlier[student.id] if student else next(iter(earlier.values()))
+    now = _what_is_asked(Publication(draw_for(student or students[0], seed, "data.csv", pool)[1], KEY))
+    values = {
+        (item["number"], item["question_id"], item["answer"]["name"]): item["answer"]["value"] for item in now["items"]
+    }
+    is_same = before.get("questions", now["questions"]) == now["questions"] and all(
+        (key := (item["number"], item["question_id"], item["answer"]["name"])) in values
+        and (not student or math.isclose(values[key], item["answer"]["value"], rel_tol=1e-6))
+        for item in before["items"]
+    )
+    if not is_same:
+        raise ConfigError(
+            f"{folder.path} holds worksheets with other questions, or in another order, and students may already have "
+            "them. Put the config back or use another folder, or pass --force to replace every worksheet and key."
+        )

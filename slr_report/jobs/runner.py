@@ -69,7 +69,7 @@ class Run:
     gone: list[str]  # What these sources once gave and give no longer. Their files are retired.
     unrelated: list[str]  # Files from other sources, which are left alone.
     kept: dict[Path, Path]  # Files that somebody had changed, and their new names.
-    index_error: OutputError | None = None
+    index_error: ReportError | None = None
 
 
 def fingerprint(config: Config, *others: object) -> str:

@@ -4,7 +4,14 @@ import math
 
 from slr_report.analysis.prediction import Prediction
 from slr_report.document import numbers
-from slr_report.teaching.working import Accepted, Working, accepted, either, through
+from slr_report.teaching.working import Accepted, Working, either, through
+
+
+def coefficients(working: Working) -> list[Accepted]:
+    """The intercept and the slope, where there is just one."""
+    intercept, slope, *others = working.found.coefficients
+    asked = (("intercept", intercept.estimate, working.b0), ("slope", slope.estimate, working.slopes[0]))
+    return [] if others else [working.accept(name, name, value, span, "coefficients") for name, value, span in asked]
 
 
 def slope_from_r(working: Working) -> list[Accepted]:
@@ -16,8 +23,8 @@ def slope_from_r(working: Working) -> list[Accepted]:
     any_slope = either(from_r, working.slopes[0], through(lambda b: float(f"{b:.3g}"), from_r))
     from_means = through(lambda b, y, x: y - b * x, any_slope, working.y_mean, working.x_mean)
     return [
-        working.accept("slope", "slope", slope.estimate, from_r, slope.std_error),
-        working.accept("intercept", "intercept", intercept.estimate, from_means, found.fit.sigma),
+        working.accept("slope", "slope", slope.estimate, from_r, "coefficients"),
+        working.accept("intercept", "intercept", intercept.estimate, from_means, "coefficients"),
     ]
 
 
@@ -37,6 +44,22 @@ def r_squared(working: Working) -> list[Accepted]:
     return [working.accept("r_squared", "correlation", working.fit.r_squared, either(*routes))]
 
 
+def adjusted_r_squared(working: Working) -> list[Accepted]:
+    """From the sums of squares, or from r² as a student would have rounded it."""
+    fit = working.fit
+    reach = through(
+        lambda share: 1 - (1 - share) * fit.df_total / fit.df_residual, working.printed("correlation", fit.r_squared)
+    )
+    from_sums = through(lambda sst, sse: 1 - sse / fit.df_residual / (sst / fit.df_total), working.sst, working.sse)
+    return [working.accept("adj_r_squared", "correlation", fit.adj_r_squared, either(reach, from_sums))]
+
+
+def leverage(working: Working) -> list[Accepted]:
+    """That of the row furthest out in x."""
+    row = working.exercises.furthest
+    return [working.accept("leverage", "estimate", row.leverage, working.leverage_of(row.x), "unusual_rows")]
+
+
 def f_statistic(working: Working) -> list[Accepted]:
     """From the mean squares, or as the square of t."""
     fit = working.fit
@@ -52,7 +75,8 @@ def test_statistic(working: Working) -> list[Accepted]:
     if not found.effect:
         return f_statistic(working)
     reach = through(lambda b, se: (b - found.config.null_slope) / se, working.slopes[0], working.std_error)
-    return [working.accept("t_statistic", "statistic", found.test.statistic, reach)]
+    printed_in = None if found.config.null_slope else "coefficients"
+    return [working.accept("t_statistic", "statistic", found.test.statistic, reach, printed_in)]
 
 
 def slope_interval(working: Working) -> list[Accepted]:
@@ -60,8 +84,8 @@ def slope_interval(working: Working) -> list[Accepted]:
     slope, inputs = working.found.coefficients[1], (working.slopes[0], working.t_star, working.std_error)
     low, high = through(lambda b, t, se: b - t * se, *inputs), through(lambda b, t, se: b + t * se, *inputs)
     return [
-        working.accept("lower_limit", "slope_limit", slope.conf_low, low, slope.std_error),
-        working.accept("upper_limit", "slope_limit", slope.conf_high, high, slope.std_error),
+        working.accept("lower_limit", "slope_limit", slope.conf_low, low),
+        working.accept("upper_limit", "slope_limit", slope.conf_high, high),
     ]
 
 
@@ -71,13 +95,15 @@ def effect(working: Working) -> list[Accepted]:
         return []
     reach = through(working.found.per_step, working.slopes[0])
     decimals = numbers.visible_decimals(found.estimate, working.digits.y.effect_decimals(found))
-    return [accepted("effect", found.estimate, reach, decimals, found.high - found.low)]
+    is_the_slope = found.step.on_model_scale == 1 and not working.digits.y.logged
+    return [working.accepted("effect", found.estimate, reach, decimals, "coefficients" if is_the_slope else None)]
 
 
 def intercept(working: Working) -> list[Accepted]:
     """The prediction where the intercept applies."""
     at = working.found.intercept
-    return [working.accept_response("intercept", at.value, working.fit_at(at.x))]
+    printed_in = None if at.centred or working.digits.y.logged else "coefficients"
+    return [working.accept_response("intercept", at.value, working.fit_at(at.x), printed_in)]
 
 
 def extrapolation(working: Working) -> list[Accepted]:
@@ -96,7 +122,7 @@ def residual(working: Working) -> list[Accepted]:
     assert known.case.observed is not None and known.residual is not None
     (fit,) = _prediction(working, known)
     reach = (known.case.observed - fit.high, known.case.observed - fit.low)
-    return [fit, accepted("residual", known.residual, reach, fit.decimals, working.fit.sigma)]
+    return [fit, working.accepted("residual", known.residual, reach, fit.decimals)]
 
 
 def prediction_interval(working: Working) -> list[Accepted]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_uppercase
 
 from slr_report.config.loading import MAX_CONFIG_BYTES
 from slr_report.config.settings import Read
@@ -17,17 +18,27 @@ MAX_STUDENTS = 5000
 # Headings as course systems export them, the steadiest first.
 ID_HEADINGS = (r"(student|sis user|user)? ?(id|number|no)( number)?", r"user ?name|login( id)?", r"e-?mail( address)?")
 NAME_HEADING = r"((full|first|given|last|family|student) ?)?names?|surname|students?"
+NOT_STUDENTS = ("points possible", "student, test", "test student")  # Rows that Canvas adds to a gradebook.
 
 
 @dataclass(frozen=True)
 class Student:
     id: str  # With the seed and the data, this alone decides the sample.
-    name: str
+    name: str  # Empty for a version, which any student may be handed.
+    place: int | None = None  # Among numbered students or lettered versions.
+    version: str = ""
+    email: str = ""
+    participant: str = ""  # Moodle's number for the student in one assignment.
 
 
 def numbered_students(count: int) -> list[Student]:
     """A class with no names."""
-    return [Student(f"student-{number:02}", f"Student {number}") for number in range(1, count + 1)]
+    return [Student(f"student-{number:02}", f"Student {number}", number) for number in range(1, count + 1)]
+
+
+def lettered_versions(count: int) -> list[Student]:
+    """Versions A, B and so on, each with a blank for the name."""
+    return [Student(f"version-{letter}", "", place, letter) for place, letter in enumerate(ascii_uppercase[:count], 1)]
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -40,10 +51,15 @@ def read_roster(path: Path) -> list[Student]:
     for row in rows[bool(ids or names) :]:
         row += [""] * len(columns)
         name = " ".join(filter(None, (row[place] for place in names))) if ids or names else ", ".join(filter(None, row))
+        cells = dict(zip(columns, row, strict=False))
+        if {"section", "id"} <= set(cells) and name.lower() in NOT_STUDENTS and not cells.get("sis user id"):
+            continue
         if id := next(filter(None, (row[place] for place in ids)), name):
             seen[id] += 1
             repeat = f" ({seen[id]})" if seen[id] > 1 else ""
-            students.append(Student(id + repeat, (name or id) + repeat))
+            email = next((cell for cell in row if re.fullmatch(r"[^@\s]+@[^@\s]+", cell)), "")
+            number = re.search(r"\d+$", cells.get("identifier", ""))
+            students.append(Student(id + repeat, (name or id) + repeat, None, "", email, number[0] if number else ""))
     if not 0 < len(students) <= MAX_STUDENTS or len({student.id for student in students}) < len(students):
         raise ConfigError(f"The roster {path} should list 1 to {MAX_STUDENTS:,} different students, one on each line.")
     return students

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.prediction import Prediction
@@ -12,6 +13,7 @@ from slr_report.document.digits import Digits
 from slr_report.teaching.exercises import Exercises
 
 Span = tuple[float, float]
+FEWEST_DIGITS, MOST_DIGITS = 3, 10
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Accepted:
     low: float
     high: float
     decimals: int
+    printed_in: str | None = None  # The output from which it could be copied.
 
     @property
     def shown(self) -> tuple[str, str]:
@@ -41,18 +44,15 @@ def either(*spans: Span) -> Span:
     return min(span[0] for span in spans), max(span[1] for span in spans)
 
 
-def accepted(name: str, value: float, reach: Span, decimals: int, scale: float) -> Accepted:
-    """Widened for the student's own last rounding: to three digits, unless that would blur a quarter of `scale`."""
-    ends = [value, *reach]
-    if not all(map(math.isfinite, ends)):
-        return Accepted(name, value, -math.inf, math.inf, decimals)
-    three_digits = (float(numbers.rounded(end, 2 - math.floor(math.log10(abs(end))))) for end in ends if end)
-    ends += [short for short in list(three_digits) if min(ends) - scale / 4 <= short <= max(ends) + scale / 4]
-    unit = 10.0**-decimals
-    low, high = (
-        float(numbers.rounded(limit, decimals)) for limit in (min(ends) - 0.5001 * unit, max(ends) + 0.5001 * unit)
-    )
-    return Accepted(name, value, low, high, decimals)
+def digits_to_tell(size: float, scale: float) -> int:
+    """The significant digits with which rounding a number of this size hides no more than a quarter of `scale`."""
+    return math.floor(math.log10(size)) + 1 - math.floor(math.log10(scale / 2)) if size and scale else 0
+
+
+def _roundings(value: float, fewest_places: int) -> Span:
+    if not math.isfinite(value):
+        return value, value
+    return either((value, value), *((float(numbers.rounded(value, fewest_places + more)),) * 2 for more in range(4)))
 
 
 class Working:
@@ -72,21 +72,42 @@ class Working:
         self.x_mean, self.y_mean = self.printed("model_x", x.mean), self.printed("model_y", y.mean)
         self.x_sd, self.y_sd = self.printed("working", x.sd or 0), self.printed("working", y.sd or 0)
 
+    @cached_property
+    def significant(self) -> int:
+        """The digits that the worksheet asks for: three, unless that would blur a prediction or an interval."""
+        y, slope = self.found.y, self.found.coefficients[1]
+        size = max(abs(y.minimum), abs(y.maximum))
+        of_y = digits_to_tell(size, self.fit.sigma * (size if self.digits.y.logged else 1))
+        return min(max(FEWEST_DIGITS, of_y, digits_to_tell(abs(slope.estimate), slope.std_error)), MOST_DIGITS)
+
     def printed(self, kind: str, value: float) -> Span:
-        """From a value to the way that its kind is printed."""
-        shown = float(numbers.rounded(value, self.digits.decimals(kind, value)))
-        return min(shown, value), max(shown, value)
+        """From a value to the way that its kind is printed, here or with more digits by software."""
+        return _roundings(value, self.digits.decimals(kind, value))
 
-    def accept(self, name: str, kind: str, value: float, reach: Span, scale: float = math.inf) -> Accepted:
+    def accepted(self, name: str, value: float, reach: Span, decimals: int, printed_in: str | None = None) -> Accepted:
+        """Widened for the student's own last rounding: the coarsest that the worksheet allows, and any finer."""
+        ends = (min(value, *reach), max(value, *reach))
+        if not all(map(math.isfinite, (value, *reach))):
+            return Accepted(name, value, -math.inf, math.inf, decimals, printed_in)
+        low, high = either(*(_roundings(end, self._last_place(end)) for end in ends))
+        unit = 10.0**-decimals
+        low, high = (float(numbers.rounded(limit, decimals)) for limit in (low - 0.5001 * unit, high + 0.5001 * unit))
+        return Accepted(name, value, low, high, decimals, printed_in)
+
+    def _last_place(self, value: float) -> int:
+        """To which the worksheet's instruction lets an answer be rounded."""
+        first = math.floor(math.log10(abs(value))) if value else 0
+        return self.significant - 1 - first if self.digits.chosen is None else max(self.digits.chosen, 1 - first)
+
+    def accept(self, name: str, kind: str, value: float, reach: Span, printed_in: str | None = None) -> Accepted:
         """A number that is given to the digits of its kind."""
-        return accepted(name, value, reach, self.digits.decimals(kind, value), scale)
+        return self.accepted(name, value, reach, self.digits.decimals(kind, value), printed_in)
 
-    def accept_response(self, name: str, value: float, on_model_scale: Span) -> Accepted:
+    def accept_response(self, name: str, value: float, on_model_scale: Span, printed_in: str | None = None) -> Accepted:
         """A number in the response's own units."""
         response = self.found.sample.response
         reach = through(lambda fit: float(response.from_model(fit)), on_model_scale)
-        scale = self.fit.sigma * (value if response.logged else 1)
-        return accepted(name, value, reach, self.digits.y.decimals_at(value), scale)
+        return self.accepted(name, value, reach, self.digits.y.decimals_at(value), printed_in)
 
     def fit_at(self, x: float) -> Span:
         """The estimated equation's value, on the model's scale."""
@@ -98,7 +119,11 @@ class Working:
         """What stands under the root in the interval for a mean."""
         if case.working.group_size:
             return (1 / case.working.group_size,) * 2
-        n, inputs = self.found.model.n, (self._model_x(case.case.x), self.x_mean, self.x_sd)
+        return self.leverage_of(case.case.x)
+
+    def leverage_of(self, x: float) -> Span:
+        """That of a row at this value of a numeric x."""
+        n, inputs = self.found.model.n, (self._model_x(x), self.x_mean, self.x_sd)
         return through(lambda at, mean, sd: 1 / n + (at - mean) ** 2 / ((n - 1) * sd**2), *inputs)
 
     def _model_x(self, x: float) -> Span:

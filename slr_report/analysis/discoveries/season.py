@@ -1,6 +1,6 @@
 """Residuals that repeat by quarter, month, weekday or hour."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
@@ -10,6 +10,7 @@ from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.model import Model, fit_model
+from slr_report.analysis.structured_fit import Estimate
 from slr_report.analysis.timeline import Codes, Cycle, Part, Timeline
 from slr_report.analysis.unequal_groups import less_means
 from slr_report.data.variable import Floats
@@ -33,6 +34,14 @@ class Season(Discovery):
     swings: tuple[Swing, ...]  # The largest first.
     cycles: tuple[Cycle, ...] = field(repr=False)
 
+    def as_in(self, estimate: Estimate | None, rows: Codes) -> "Season":
+        """Where x has a season too, the swing that is left depends on the slope, so it must be the answer's own."""
+        if not (estimate and estimate.season_effects):
+            return self
+        taken = [cycle.take(rows) for cycle in self.cycles]
+        effects = zip(taken, estimate.season_effects, strict=True)
+        return replace(self, swings=tuple(_swing_of(cycle, effect.at(cycle)) for cycle, effect in effects))
+
 
 def find_season(scene: Scene, timeline: Timeline) -> Season | None:
     """The strongest cycle, and any others that show once it is taken out."""
@@ -51,8 +60,7 @@ def find_season(scene: Scene, timeline: Timeline) -> Season | None:
         y = model.y.copy()
         y[rows] -= sum(effects)
         rest = fit_model(model.x, y, model.design.levels)
-        swings = tuple(_swing_of(cycle.take(rows), effect) for cycle, effect in zip(chosen, effects, strict=True))
-        found = Season(column=timeline.column, rest=rest, swings=swings, cycles=tuple(chosen))
+        found = Season(column=timeline.column, rest=rest, swings=(), cycles=tuple(chosen)).as_in(estimate, rows)
     return found
 
 

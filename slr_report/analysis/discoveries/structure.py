@@ -81,7 +81,8 @@ def _with_serial(scene: Scene, structure: Structure, timeline: Timeline) -> Stru
         in_order = replace(in_order, reason="explained", detail=("outlier_group",), allowing_for=())
         return replace(structure, diagnosis=replace(diagnosis, independence=in_order))
     allowance, estimate = allowing_for_serial(structure.allowance, serial, scene, timeline)
-    return replace(structure, diagnosis=diagnosis, serial=serial, allowance=allowance, estimate=estimate)
+    season = structure.season and structure.season.as_in(estimate, timeline.sequence.rows)
+    return replace(structure, diagnosis=diagnosis, season=season, serial=serial, allowance=allowance, estimate=estimate)
 
 
 def _is_one_spell(scene: Scene, structure: Structure, timeline: Timeline) -> bool:

@@ -89,6 +89,11 @@ def _date_part(name: str, code: str) -> Operation:
     return Operation(name, ("date",), "number", lambda dates: getattr(dates.dt, name), r, python)
 
 
+def _positions(values: pd.Series) -> pd.Series:
+    return pd.Series(np.arange(1, len(values) + 1), values.index)
+
+
+POSITIONS = Code("as.numeric(seq_along({0}))"), Code("pd.Series(range(1, len({0}) + 1), data.index, float)")
 KINDS: tuple[Kind, ...] = ("boolean", "number", "date", "text")
 ONE_DAY = pd.Timedelta(days=1)
 # Where several share a name, the first that suits the arguments' kinds is used.
@@ -138,6 +143,7 @@ OPERATIONS = (
         Operation("missing", (kind,), "boolean", pd.isna, Code("is.na({0})"), _method("isna()"), handles_missing=True)
         for kind in KINDS
     ),
+    *(Operation("position", (kind,), "number", _positions, *POSITIONS, handles_missing=True) for kind in KINDS),
 )  # fmt: skip
 FUNCTIONS = tuple(dict.fromkeys(one.name for one in OPERATIONS if one.name.isalnum() and not iskeyword(one.name)))
 

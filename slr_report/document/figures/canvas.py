@@ -107,11 +107,15 @@ class Canvas:
 
 
 def _legends_across(chart: Chart) -> int:
-    """As many as fit beside the widest y axis that is usual. matplotlib fills one column after another."""
+    """As many as fit to the right of the y axis. matplotlib fills one column after another."""
+    if len(chart.legends) < 2:
+        return 1
+    longest = max((len(text) for _, text in ticks_for(chart.y, 72 * chart.size[1] - 45, horizontal=False)), default=0)
+    room = 72 * chart.size[0] - LETTER_WIDTH * longest - LINE
     widths = [KEY_WIDTH + LETTER_WIDTH * len(legend) for legend in chart.legends]
     fitting = (
         count
         for count in range(min(LEGENDS_ACROSS, len(widths)), 1, -1)
-        if sum(column.max() for column in np.array_split(widths, count)) < 72 * chart.size[0] - 20
+        if sum(column.max() for column in np.array_split(widths, count)) < room
     )
     return next(fitting, 1)

@@ -72,6 +72,14 @@ class Diagnostics:
         zero = level_line("mean", self.x_axis, 0)
         return self._against_fit(self.model.even_residuals, self.residual_axis, named, zero, top=self.top)
 
+    def against_x(self) -> Chart:
+        """Residuals against the predictor."""
+        x, y = jitter(self.model.x) if self.digits.x.levels else self.model.x, self.model.even_residuals
+        axis = axis_of(self.digits.x, limits(x), self.digits.x.logged)
+        return Chart(
+            STRIP, axis, self.residual_axis, (cloud(x, y, axis, self.residual_axis), level_line("mean", axis, 0))
+        )
+
     def scale_location(self) -> Chart:
         """The size of the residuals against fitted values."""
         roots = np.sqrt(np.abs(self.model.std_residuals))

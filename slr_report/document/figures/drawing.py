@@ -13,11 +13,15 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
 from slr_report.document.figures.canvas import Canvas
 from slr_report.document.figures.chart import WIDE, Axis, Chart, Marks
 from slr_report.document.figures.fonts import FAMILY, families_for
 
+DOTS = {"png": 300, "small": 160}  # To the inch, for each kind of PNG.
+DOTS_ON_A_SLIDE = 192  # Which makes 2,560 by 1,440.
+NEARLY_WHITE = 251
 _settings_in_use = threading.Lock()  # matplotlib's are global.
 
 
@@ -36,7 +40,7 @@ def images(
 ) -> tuple[dict[str, dict[str, bytes]], set[str]]:
     """For each format, the charts as files by name; and the characters that no font has.
 
-    The formats are "png"; "svg"; "screen", which adds a narrow SVG for phones; and "print", an SVG for WeasyPrint.
+    The formats are those in DOTS; "svg"; "screen", which adds a narrow SVG for phones; and "print", for WeasyPrint.
     """
     drawn: dict[str, dict[str, bytes]] = {format: {} for format in formats}
     missing: set[str] = set()
@@ -46,8 +50,8 @@ def images(
             missing |= lacking
             figure = _canvas(families).show(chart, accent)
             for format in formats:
-                if format == "png":
-                    drawn[format][f"{name}.png"] = _png(figure, chart)
+                if format in DOTS:
+                    drawn[format][f"{name}.png"] = _png(figure, chart, DOTS[format])
                 else:
                     # WeasyPrint sets text far faster than outlines, but letter by letter, which would break Arabic.
                     as_text = format == "print" and families == (FAMILY,) and not lacking
@@ -98,10 +102,18 @@ def _saved(figure: Figure, format: str, **options: Any) -> bytes:
     return buffer.getvalue()
 
 
-def _png(figure: Figure, chart: Chart) -> bytes:
-    """At 300 dots an inch, or for a slide, 2,560 by 1,440."""
-    dots = 300 if chart.zoom == 1 else 192
-    return _saved(figure, "png", dpi=dots * chart.zoom, metadata={"Software": None}, pil_kwargs={"dpi": (dots, dots)})
+def _png(figure: Figure, chart: Chart, dots: int) -> bytes:
+    """With 256 colours, which takes a third of the time and of the bytes, and looks the same."""
+    dots, file = dots if chart.zoom == 1 else DOTS_ON_A_SLIDE, io.BytesIO()
+    pixels = _saved(figure, "rgba", dpi=dots * chart.zoom)
+    width = int(chart.size[0] * dots * chart.zoom + 1e-8)
+    picture = Image.frombytes("RGBA", (width, len(pixels) // 4 // width), pixels).convert("RGB")
+    picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    palette = np.reshape(picture.getpalette() or [], (-1, 3))
+    palette[palette.min(axis=1) >= NEARLY_WHITE] = 255  # Averaging greys the background, which shows on paper.
+    picture.putpalette(palette.ravel().tolist())
+    picture.save(file, "png", dpi=(dots, dots))
+    return file.getvalue()
 
 
 def _svg(figure: Figure, as_text: bool, chart: Chart) -> bytes:

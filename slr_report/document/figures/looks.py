@@ -14,6 +14,7 @@ LINES: dict[str, dict[str, Any]] = {
     "fit": {"color": ACCENT, "linewidth": 1.7},
     "refit": {"color": VERMILION, "linewidth": 1.4, "dashes": (4, 2)},
     "smooth": {"color": VERMILION, "linewidth": 1.4, "dashes": (4, 2)},
+    "least_absolute": {"color": "#008060", "linewidth": 1.3, "dashes": (6, 1.5, 1, 1.5)},
     "overall": {"color": INK, "linewidth": 1.3, "dashes": (4, 2)},
     "within": {"color": VERMILION, "linewidth": 1.3},
     "seasonal": {"color": VERMILION, "linewidth": 0.9},

@@ -28,6 +28,7 @@ def plan_charts(found: Findings, digits: Digits, history: History | None, neutra
         "histogram": diagnostics.histogram,
         "leverage": diagnostics.leverage,
         "cooks": diagnostics.cooks,
+        "residuals_by_x": diagnostics.against_x if "residuals_by_x" in found.config.teaching.show else None,
         "order": diagnostics.in_order if found.shows_order else None,
         "refit": scatter.refit if found.refit and not neutral else None,
         "bands": None if neutral else Predictions(scatter).chart,

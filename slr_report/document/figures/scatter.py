@@ -50,6 +50,9 @@ class Scatter:
             self.line("fit", self.model, self.fit_name),
             *([Marks("smooth", *curve, "LOESS")] if curve else []),
         )
+        if "least_absolute" in self.found.config.teaching.show and (line := self.found.least_absolute_line):
+            ends = self.line("fit", self.model).x
+            layers = (*layers, Marks("least_absolute", ends, line[0] + line[1] * ends, "Least absolute deviations"))
         if self.levels:
             centres, groups, to_model = np.arange(self.levels), self.found.groups, self.sample.response.to_model
             quartiles = to_model(np.array([[group.lower_quartile, group.upper_quartile] for group in groups]))

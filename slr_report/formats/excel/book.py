@@ -35,7 +35,7 @@ class Book:
             "text": {}, "title": {"bold": True, "font_size": 18}, "section": heading | {"font_size": 14},
             "bold": {"bold": True}, "lead": {"font_size": 12}, "small": {"font_size": 10, "font_color": GREY},
             "heading": heading | {"bottom": 1, "bottom_color": style.accent, "valign": "bottom"},
-            "figure": {"bold": True, "font_size": 16, "shrink": True, "text_wrap": False},
+            "figure": {"bold": True, "font_size": 16, "text_wrap": False},
             "warning": {"bold": True, "font_color": "#a83c00"},
             "input": {"bg_color": "#fff8dc", "border": 1, "border_color": "#b98000"},
         }  # fmt: skip

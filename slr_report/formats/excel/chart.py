@@ -2,12 +2,14 @@
 
 import datetime as dt
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from slr_report.document.environment import UNPRINTABLE
 from slr_report.document.figures.chart import Axis, Chart, Density, Floats, Marks
+from slr_report.document.figures.layers import limits
 from slr_report.document.figures.looks import ACCENT, DOTS, LINES
 from slr_report.formats.excel.book import GREY, Book, Sheet
 from slr_report.formats.excel.cells import FIRST_DATE, Value
@@ -15,7 +17,7 @@ from slr_report.formats.excel.cells import FIRST_DATE, Value
 SIZE, ROW_HEIGHT = (710, 320), 20  # In pixels.
 SHAPES = {"o": "circle", "^": "triangle", "v": "triangle", "<": "triangle", "s": "square", "D": "diamond"}
 EXCELS_DAY_ZERO = dt.datetime(1899, 12, 30)
-MOST_TICKS = 9
+MOST_TICKS, MANY_DOTS, YEARS_FOR_WHOLE_TICKS = 9, 200, 5
 DOT: dict[str, Any] = {"marker": "o", "color": "#6b7480", "alpha": 0.6}
 FONT = {"color": GREY, "size": 10, "bold": False}
 
@@ -24,9 +26,11 @@ class NativeChart:
     def __init__(self, book: Book, chart: Chart, sheet_name: str, description: str) -> None:
         self._book, self._chart, self._name, self._description = book, chart, sheet_name, description
         self._layers = [layer.some_rows if isinstance(layer, Density) else layer for layer in chart.layers]
+        self._x = chart.x if chart.x.scale == "names" else _snug(chart.x, [layer.x for layer in self._layers])
+        self._y = _snug(chart.y, [layer.y for layer in self._layers])
         if chart.x.scale == "names":  # A scatter chart has no named ticks, so each is the label of an unseen point.
             places = np.arange(len(chart.x.names), dtype=float)
-            self._layers.append(Marks("names", places, np.full(len(places), _span(chart.y)["min"])))
+            self._layers.append(Marks("names", places, np.full(len(places), _span(self._y)["min"])))
 
     def draw(self, sheet: Sheet) -> None:
         """At the sheet's next row, which then moves below it."""
@@ -34,8 +38,8 @@ class NativeChart:
         for place, layer in enumerate(self._layers):
             x, y = ([self._name, 2, column, 1 + len(layer.x), column] for column in (2 * place, 2 * place + 1))
             native.add_series({"name": _inert(layer.legend or ""), "categories": x, "values": y} | self._look(layer))
-        native.set_x_axis(_axis(self._chart.x))
-        native.set_y_axis(_axis(self._chart.y))
+        native.set_x_axis(_axis(self._x))
+        native.set_y_axis(_axis(self._y))
         unnamed = [place for place, layer in enumerate(self._layers) if not layer.legend]
         is_bare = len(unnamed) == len(self._layers)
         native.set_legend({"none": is_bare, "position": "top", "delete_series": unnamed, "font": FONT})
@@ -81,8 +85,18 @@ class NativeChart:
             }
             return {"line": line, "marker": {"type": "none"}}
         fill = {"color": colour, "transparency": round(100 - 100 * look.get("alpha", 1))}
-        marker = {"type": SHAPES.get(look["marker"], "square"), "size": 5, "fill": fill, "border": {"none": True}}
+        marker = {
+            "type": SHAPES.get(look["marker"], "square"),
+            "size": 9 if layer.style == "flagged" else 5 if len(layer.x) < MANY_DOTS else 3,
+            "fill": fill,
+            "border": {"none": True},
+        }
         return {"line": {"none": True}, "marker": marker}
+
+
+def _snug(axis: Axis, values: list[Floats]) -> Axis:
+    """Without its margins, since Excel's axis goes on to the next tick."""
+    return replace(axis, limits=limits(*values, margin=0))
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
@@ -122,10 +136,18 @@ def _in_excel(axis: Axis, values: Floats) -> Floats:
 
 
 def _number_format(axis: Axis) -> str:
-    days = axis.limits[1] - axis.limits[0]
-    return (
-        "General" if not _has_dates(axis) else "mmm yyyy" if days > 400 else "d mmm yyyy" if days > 8 else "d mmm hh:mm"
-    )
+    span = axis.limits[1] - axis.limits[0]
+    if _has_dates(axis):
+        return (
+            "yyyy"
+            if span > YEARS_FOR_WHOLE_TICKS * 366
+            else "mmm yyyy"
+            if span > 400
+            else "d mmm yyyy"
+            if span > 8
+            else "d mmm hh:mm"
+        )
+    return "#,##0" if axis.scale == "linear" and span > 1000 else "General"
 
 
 def _span(axis: Axis) -> dict[str, float]:
@@ -135,6 +157,10 @@ def _span(axis: Axis) -> dict[str, float]:
         base = 10.0 if high / low > 100 else 2.0
         ends = base ** np.floor(np.log(low) / np.log(base)), base ** np.ceil(np.log(high) / np.log(base))
         return {"min": ends[0], "max": ends[1], "log_base": base, "major_unit": base}
+    if _has_dates(axis) and high - low > YEARS_FOR_WHOLE_TICKS * 366:
+        years = _span(Axis("", (1900 + (low - 2) / 365.25, 1900 + (high - 2) / 365.25)))
+        days = {end: (years[end] - 1900) * 365.25 + 2 for end in ("min", "max")}
+        return days | {"major_unit": years["major_unit"] * 365.25}
     if axis.scale == "names" or _has_dates(axis):
         return {"min": low, "max": high, "major_unit": (high - low) / 6}
     power = 10 ** np.floor(np.log10((high - low) / MOST_TICKS))

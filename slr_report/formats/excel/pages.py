@@ -16,6 +16,7 @@ LOOKS = {
     "kicker": "small", "byline": "small", "caveat": "bold",
 }  # fmt: skip
 KEY_FIGURES = ("small", "figure", "small")
+LONGEST_FIGURE = 16  # In letters. One with a longer unit is text, which can wrap.
 FINDING_WIDTHS, TEXT_WIDTH = (27, 24, 24, 24), 88
 NARROWEST, WIDEST, LEAST_ACROSS = 10, 50, 70
 SHEET_NAMES = {"anova": "ANOVA", "apa": "APA", "summary": "Summary statistics", "unusual": "Unusual rows"}
@@ -106,6 +107,7 @@ def _write_panel(sheet: Sheet, table: Tag) -> None:
             look = "bold" if cell.name == "th" else "text"
             look = KEY_FIGURES[place] if "key-figures" in classes_of(table) else look
             value, *others = values_of(cell)
-            value = value if look == "figure" and not others else Value.of(text_of(cell))
+            is_number = look == "figure" and not others and len(value.shown) <= LONGEST_FIGURE
+            value, look = (value, look) if is_number else (Value.of(text_of(cell)), look.replace("figure", "bold"))
             cells.append((value, look, "left", max(1, len(sheet.widths) - column) if cell is row[-1] else 1))
         sheet.line(cells)

@@ -18,9 +18,9 @@ from slr_report.formats.publication import Publication
 from slr_report.formats.word.body import Body
 from slr_report.formats.word.elements import TWIPS, field, paragraph, run, tab
 from slr_report.formats.word.pictures import Pictures
-from slr_report.outputs import ARCHIVE_SIGNATURE
+from slr_report.outputs import zipped
 
-SIDE, TOP, FOOT, EDGE = 24, 19, 21, 10  # The margins, in millimetres.
+SIDE, NARROW_SIDE, TOP, FOOT, EDGE = 24, 12, 19, 21, 10  # The margins, in millimetres.
 LOGO = (1.5, 0.45)  # At most, in inches.
 LONGEST_FOOTER = 100
 SURPLUS = ("thumbnail", "stylesWithEffects", "customXml", "extended-properties")  # In python-docx's blank document.
@@ -29,9 +29,10 @@ SURPLUS = ("thumbnail", "stylesWithEffects", "customXml", "extended-properties")
 def write(publication: Publication) -> bytes:
     """The same page always gives the same bytes."""
     page, style = markup.parse(publication.page.markup), publication.style
-    width = round((assets.PAPERS[style.paper][0] - 2 * SIDE) / 25.4 * TWIPS)
+    side = NARROW_SIDE if publication.edition.shows_only_marks else SIDE
+    width = round((assets.PAPERS[style.paper][0] - 2 * side) / 25.4 * TWIPS)
     title = " ".join(page.h1.text.split()) if page.h1 else ""
-    document = _blank(style, width)
+    document = _blank(style, side, width)
     document.core_properties.title = title[:255]
     document.core_properties.author = " ".join((publication.document.findings.config.author or "").split())[:255]
     pictures = Pictures(publication.images("png"))
@@ -47,7 +48,7 @@ def write(publication: Publication) -> bytes:
     return _saved(document)
 
 
-def _blank(style: Style, width: int) -> Document:
+def _blank(style: Style, side: int, width: int) -> Document:
     """With our styles and lists, on the house paper."""
     document = docx.Document()
     for owner in (document.part, document.part.package):
@@ -62,7 +63,7 @@ def _blank(style: Style, width: int) -> Document:
         part[:] = ours.findall(f"{part.tag}/*")
     section = document.sections[0]
     section.page_width, section.page_height = map(Mm, assets.PAPERS[style.paper])
-    section.left_margin = section.right_margin = Mm(SIDE)
+    section.left_margin = section.right_margin = Mm(side)
     section.top_margin, section.bottom_margin = Mm(TOP), Mm(FOOT)
     section.header_distance = section.footer_distance = Mm(EDGE)
     return document
@@ -84,12 +85,7 @@ def _frame(document: Document, title: str, logo: Tag | None, pictures: Pictures)
 
 
 def _saved(document: Document) -> bytes:
-    """Without the time of day, and signed in a way that saving it from Word undoes."""
-    stamped, file = io.BytesIO(), io.BytesIO()
+    stamped = io.BytesIO()
     document.save(stamped)
-    with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(file, "w") as archive:
-        for name in source.namelist():
-            method = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            archive.writestr(zipfile.ZipInfo(name), source.read(name), method)
-        archive.comment = ARCHIVE_SIGNATURE
-    return file.getvalue()
+    with zipfile.ZipFile(stamped) as parts:
+        return zipped({name: parts.read(name) for name in parts.namelist()})

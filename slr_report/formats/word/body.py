@@ -67,7 +67,10 @@ class Body:
         elif block.name == "table":
             yield from self._table(block)
         elif block.name == "nav":
-            yield from self._contents(block)
+            gallery = element(
+                "docPartObj", element("docPartGallery", val="Table of Contents"), element("docPartUnique")
+            )
+            yield element("sdt", element("sdtPr", gallery), element("sdtContent", *self._contents(block)))
         elif block.name == "m-equation":
             lines = [element("m:oMathPara", equation(line)) for line in lines_of(block)]
             yield from (paragraph("Equation", line, keep=keep or line is not lines[-1]) for line in lines)

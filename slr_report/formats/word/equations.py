@@ -26,8 +26,8 @@ def _part(part: Part) -> Element:
         return element("m:rad", no_degree, element("m:deg"), _holding("e", first))
     if part.kind == "sub":
         return element("m:sSub", _holding("e", first), _holding("sub", second))
-    if part.kind == "square":
-        return element("m:sSup", _holding("e", first), _holding("sup", (Part("words", "2"),)))
+    if part.kind == "power":
+        return element("m:sSup", _holding("e", first), _holding("sup", (Part("words", part.exponent),)))
     if part.kind in ACCENTS:
         return element("m:acc", element("m:accPr", element("m:chr", val=ACCENTS[part.kind])), _holding("e", first))
     if part.text == "ŷ":  # Word has no italic for it.
