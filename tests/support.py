@@ -72,6 +72,12 @@ def publication(analysis, edition="report"):
     return Publication(analysis.document, EDITIONS[edition])
 
 
+def accepted_ranges(analysis):
+    key = publication(analysis, "key")
+    assert key.page
+    return {asked.question.id: key.paper.accepted(asked.question) for asked in key.paper.asked}
+
+
 def markup(analysis, edition="report"):
     """The page without its images, which is quick."""
     return styled(publication(analysis, edition).page.markup, "")
@@ -90,7 +96,7 @@ def refuse_dangling_references(monkeypatch):
 
 def visible(page):
     page = re.sub(r"(?s)<(style|pre|svg).*?</\1>", " ", page)
-    page = re.sub(r"</?(i|em|b|a|sub|code|wbr|bdi)\b[^>]*>", "", page)
+    page = re.sub(r"</?(i|em|b|a|sub|code|wbr|bdi)\b[^>]*>|</span>(?=[.,])", "", page)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
 
 

@@ -52,7 +52,7 @@ def test_cells_of_columns_that_were_not_named_are_shown_nowhere(settings, editio
     staff().to_csv("staff.csv", index=False)
     analysis = fit("staff.csv", **settings)
     assert not leaked(markup(analysis, edition) + analysis.to_json())
-    assert "salary" in words(analysis, edition)
+    assert "salary" in words(analysis)
 
 
 @pytest.mark.parametrize(

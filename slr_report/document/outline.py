@@ -75,7 +75,8 @@ class Outline:
         names = {id: self._names[id].split(numbers.NO_BREAK) for id in tag[2].split() if id in self._names}
         links = [f'<a href="#{id}">{self._names[id]}</a>' for id in names]
         if len(names) > 1 and len(kinds := {kind for kind, _ in names.values()}) == 1:
-            links = [f'<a href="#{id}">{number}</a>' for id, (_, number) in names.items()]
+            in_turn = sorted(names.items(), key=lambda named: int(named[1][1]))
+            links = [f'<a href="#{id}">{number}</a>' for id, (_, number) in in_turn]
             links[0] = f"{kinds.pop()}s{numbers.NO_BREAK}{links[0]}"
             if len(links) > 3:  # So many are only ever cited as an unbroken run.
                 links = [f"{links[0]} to {links[-1]}"]

@@ -58,7 +58,7 @@ def in_plain_text(formula: Formula) -> str:
 def _typed(part: Part) -> str:
     first, second, *_ = *map(in_plain_text, part.inner), "", ""
     if part.kind == "fraction":
-        return " " + " / ".join(f"({half})" if " " in half else half for half in (first, second))
+        return " " + " / ".join(f"({half})" if set(" /") & set(half) else half for half in (first, second))
     spellings = {
         "operator": f" {part.text} ", "gap": " ", "sub": first + second, "power": first + part.text,
         "root": f" √({first})", "hat": f"{first}\u0302", "bar": f"{first}\u0304", "wide-hat": f"predicted {first}",

@@ -105,7 +105,7 @@ def test_the_widest_file_allowed_fits_under_a_cap_on_memory(save):
 
 def test_a_failure_inside_weasyprint_costs_only_the_pdf(pango, cli, monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 1)
-    monkeypatch.setattr("weasyprint.HTML.write_pdf", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("weasyprint.HTML.render", lambda *_, **__: 1 / 0)
     result = cli("build", "data.csv", *PAIR, "-o", "a.pdf", "-o", "a.html", "-o", "a.json")
     assert (result.exit_code, files()) == (1, ["a.html", "a.json", "data.csv"])
     assert "could not lay out the PDF" in result.stderr

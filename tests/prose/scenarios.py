@@ -10,6 +10,8 @@ import pyreadstat
 import structured as made
 from support import ROOT, exact_slope, fit, line
 
+from slr_report.teaching.questions import QUESTIONS
+
 LOG = {"transform": "log"}
 SCENARIOS = {}
 
@@ -487,13 +489,39 @@ TEACHING = {
     "decimals": 2, "notation": "b", "questions": ["slope_from_r", "r_squared", "conclusion", "intercept"],
     "extra": [{"ask": "Why might that be?", "answer": "Any sensible reason.", "points": 1}],
 }  # fmt: skip
+scenario("short-worksheet", "", lambda: fit(line(), center=5, teaching=TEACHING), "worksheet")
+scenario("short-key", "", lambda: fit(line(), center=5, teaching=TEACHING), "key")
+EVERY_QUESTION = {"questions": list(QUESTIONS)}
+JUDGED = {"questions": ["loess", "independence", "linearity", "normality", "equal_variance", "outliers", "influential"]}
+QUIZZES = {
+    "every-question": lambda: fit(
+        line(), teaching=EVERY_QUESTION, predict=[{"x": 3, "out_of_scope": "it is from another era"}]
+    ),
+    "groups": lambda: fit(groups([5, 8, 9], spreads=[1, 1, 3]), teaching=EVERY_QUESTION),
+    "two-groups": lambda: fit(groups([5, 5.2]), teaching=EVERY_QUESTION | {"preset": "run_it_yourself"}),
+    "drifting": lambda: fit(in_order(0.8), file_order=True, teaching=JUDGED),
+    "few": lambda: fit(line(n=5), teaching=JUDGED),
+    "weak": lambda: fit(line(0.1), teaching={"questions": ["scatter"]}),
+    "near-zero": lambda: fit(line().assign(x=lambda rows: rows.x - 0.9), teaching={"questions": ["intercept"]}),
+}
+OWN = [{"ask": "Predict y at {{ round(x_mean) }}.", "number": "intercept + slope * round(x_mean)"}]
+scenario("own-number", "extra", lambda: fit(line(), teaching={"extra": OWN}), "key")
+scenario("declared-subjects", "data", lambda: fit(made.subjects(), subject="person"), "worksheet")
+scenario("own-marks", "", lambda: fit(line(), teaching=TEACHING), "marking")
+scenario("by-yourself", "top", lambda: fit(groups([5, 8]), teaching={"preset": "run_it_yourself"}), "worksheet")
+scenario("file-order", "data assumptions", lambda: fit(in_order(0.8), file_order=True), "worksheet")
+scenario("fitted-values", "model", lambda: fit(line(n=8), teaching={"show": "fitted_values"}))
+scenario("runs-through-zero", "assumptions", lambda: fit(in_order(0.8), order="t", intercept=False))
+scenario("logged-season", "summary", lambda: fit(made.quarterly(), variables={"y": LOG}))
 scenario(
-    "short-worksheet",
-    "top model inference interpretation extra",
-    lambda: fit(line(), center=5, teaching=TEACHING),
+    "further-output",
+    "",
+    lambda: fit(
+        line(n=12),
+        teaching={"questions": ["slope"], "show": ["fitted_values", "residuals_by_x", "least_absolute", "r_summary"]},
+    ),
     "worksheet",
 )
-scenario("short-key", "top model extra", lambda: fit(line(), center=5, teaching=TEACHING), "key")
 scenario(
     "byline",
     "top data",

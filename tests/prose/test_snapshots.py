@@ -3,26 +3,38 @@
 import html
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import get_args
 
 import jinja2
 import pandas as pd
 import pytest
 from jinja2 import nodes
-from prose.scenarios import DISPUTED, FUNNEL, MANY_KINDS, SCENARIOS, groups
+from prose.scenarios import DISPUTED, FUNNEL, JUDGED, MANY_KINDS, QUIZZES, SCENARIOS, groups
 from reading import read
 from support import ROOT, example, line, markup, publication
 
 import slr_report
 from slr_report.analysis.trust import Concern
+from slr_report.config.settings import Fault, Teaching
+from slr_report.document.document import Document
 from slr_report.document.editions import EDITIONS
+from slr_report.formats.quiz.variant import variant_of
+from slr_report.teaching.roster import numbered_students
+from slr_report.teaching.samples import draw_for, make_pool
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 PLAINLY = (
     "binary", "unmended-funnel", "unsettled-spread", "skewed", "short-series", "many-predictions", "through-zero",
     "many-groups-open",
     "one-sided", "disputed", "unequal-groups", "two-groups", "logged-y", "daily", "precision-weights", "capped",
+    "funnel", "unmended-repeats",
+)  # fmt: skip
+JUDGED_SCENARIOS = (
+    "skewed", "parabola", "three-rows", "hump", "slight-curve", "bow-tie", "tied-order", "repeated-labels", "wild-rows",
+    "mild-runs", "subjects",
 )  # fmt: skip
 EXAMPLES = sorted(path.stem for path in ROOT.glob("example_reports/*/*.toml"))
 
@@ -87,10 +99,33 @@ def test_what_briefs_papers_and_workbooks_add(snapshot):
     snapshot("scenarios/other-readers", "".join(pages))
 
 
-def test_the_quiz(snapshot):
-    quiz = slr_report.analyze(example("trees", "toml")).save("quiz.xml")[0].read_text(encoding="utf-8")
-    prompts = re.findall(r'(?s)<questiontext format="html">\s*<text>(.*?)</text>', quiz)
-    snapshot("examples/trees-quiz", read(html.unescape("".join(prompts))))
+def test_what_a_key_makes_of_each_fault(snapshot):
+    pages = []
+    for name in JUDGED_SCENARIOS:
+        found = SCENARIOS[name][0]().findings
+        found = replace(found, config=found.config.model_copy(update={"teaching": Teaching(**JUDGED)}))
+        key = page_text(SimpleNamespace(document=Document(found)), "key", ["data", "questions"])
+        pages += [f"== {name}\n", re.sub(r"(?m)^(\[|\||Figure|Table|Marks|Common|\d).*\n", "", key)]
+    snapshot("scenarios/lessons", "".join(pages))
+
+
+def test_practice_papers(snapshot):
+    faults = get_args(Fault)
+    found = slr_report.analyze(example("trees", "toml"), teaching={"plant": faults}).findings
+    pool = make_pool(found.sample, found.config)
+    papers = (draw_for(student, "1", "a.csv", pool)[1] for student in numbered_students(len(faults)))
+    keys = (page_text(SimpleNamespace(document=paper), "key", ["top", "data"]) for paper in papers)
+    snapshot("scenarios/practice", "".join(re.findall(r"(?m)^.*simulated.*\n", "".join(keys))))
+
+
+@pytest.mark.parametrize("name", QUIZZES)
+def test_quizzes(name, snapshot):
+    variant = variant_of(publication(QUIZZES[name]()))
+    lines = [read(variant.scenario), " | ".join(variant.words.values()) + "\n" * 2] if name == "every-question" else []
+    for item in variant.items:
+        lines += [read(item.ask), *(f"  [{label}]\n" for label, _ in item.numbers)]
+        lines += [*(f"  o {choice}\n" for choice in item.choices), read(item.guide), "\n"]
+    snapshot(f"quizzes/{name}", "".join(lines))
 
 
 def test_indexes(cli, save, snapshot):

@@ -1,10 +1,12 @@
+import io
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import exact_slope, example
+from support import everything_in, exact_slope, example, visible
 
 from slr_report.errors import ConfigError
 from slr_report.teaching.roster import read_roster
@@ -44,7 +46,7 @@ def test_each_key_answers_that_students_own_file(assign):
         "student-01.csv",
     ]
     assert Path("out/instructor/student-03-key.html").exists()
-    assert Path("out/instructor/quiz.xml").read_text(encoding="utf-8").count('type="category"') == 3
+    assert Path("out/instructor/quiz.xml").read_text(encoding="utf-8").count('type="cloze"') == 3
 
 
 def test_a_late_addition_changes_nobody_elses_sample(assign, save):
@@ -81,9 +83,72 @@ def test_groups_and_dates_can_be_assigned(name, assign):
     assert len(assign("--count", 1, config=example(name, "toml"))) == 1
 
 
+def test_a_seed_gives_the_rows_that_the_first_release_gave(assign):
+    rows = pd.read_csv(io.BytesIO(assign("--count", 1, config=example("trees", "toml"), seed=8431)["student-01.csv"]))
+    assert (len(rows), list(rows.Volume[:6])) == (22, [10.3, 18.8, 19.7, 15.6, 22.6, 24.2])
+
+
+def trees(teaching, more=""):
+    pair = f"data = '{example('trees')}'\nresponse = 'Volume'\npredictor = 'Girth'"
+    return f"{pair}\n{more}\n[teaching]\nvariants = 0\n{teaching}"
+
+
+@pytest.mark.parametrize("changed", [["slope"], ["roles", "slope"], ["slope", "roles", "residual"]])
+def test_keys_in_use_are_not_renumbered(changed, assign, cli, save):
+    assign("--count", 1, config=save("a.toml", trees("questions = ['slope', 'roles']")))
+    assign("--count", 2, config=save("a.toml", trees("questions = ['slope', 'roles']\ncourse = 'STAT 1'")))
+    before = everything_in("out")
+    refusal = cli(
+        "assign", save("a.toml", trees(f"questions = {changed}")), "--count", 2, "--seed", 7, "--out-dir", "out"
+    )
+    assert (refusal.exit_code, everything_in("out")) == (2, before)
+    assert "other questions" in refusal.stderr
+    assign("--count", 2, "--force", config="a.toml")
+
+
+def test_some_rows_of_a_census_are_not_called_one(assign, save):
+    assign("--count", 1, config=save("a.toml", trees("questions = ['random_sample']", "[study]\nsampling = 'census'")))
+    key = visible(Path("out/instructor/student-01-key.html").read_text(encoding="utf-8"))
+    assert "census" not in key
+    assert "random sample" in key
+
+
+def test_an_exam_has_lettered_versions_with_a_blank_for_the_name(assign, save):
+    assert sorted(assign("--versions", 2, config=save("a.toml", trees("preset = 'exam'")))) == [
+        "version-A.csv",
+        "version-B.csv",
+    ]
+    paper = visible(Path("out/students/version-B-worksheet.html").read_text(encoding="utf-8"))
+    assert "Version B" in paper
+    assert "Name: Score:" in paper
+
+
+def test_a_moodle_roster_gives_feedback_folders_and_a_mail_merge(assign, save):
+    roster = (
+        "Identifier,Full name,Email address\nParticipant 51,Jo_Doe,a@example.org\nParticipant 52,Jo_Doe,b@example.org\n"
+    )
+    samples = assign("--roster", save("class.csv", roster), config=save("a.toml", trees("preset = 'homework'")))
+    merge = pd.read_csv("out/instructor/students.csv").set_index("email")
+    with zipfile.ZipFile("out/instructor/moodle-feedback.zip") as package:
+        assert len(package.namelist()) == 4
+        for number, email in ((51, "a@example.org"), (52, "b@example.org")):
+            own = Path(merge.data[email])
+            assert (
+                package.read(f"Jo Doe_{number}_assignsubmission_file_/{own.name}")
+                == own.read_bytes()
+                == samples[own.name]
+            )
+            assert Path(merge.worksheet_html[email]).is_file()
+
+
 @pytest.mark.parametrize(
     ("content", "students"),
     [
+        (
+            'Student,ID,SIS User ID,Section,Quiz\n,,,,Manual Posting\n    Points Possible,,,,20\n"Doe, Jo",11,91,A,18\n'
+            '"Student, Test",12,,A,\n',
+            [("11", "Doe, Jo")],
+        ),
         ("Doe, Jo\r\n\r\nRoe, Al\r\n", [("Doe, Jo", "Doe, Jo"), ("Roe, Al", "Roe, Al")]),
         ("First name;Last name;ID number\nJo;Doe;17\n", [("17", "Jo Doe")]),
         (

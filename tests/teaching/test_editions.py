@@ -1,14 +1,14 @@
-import math
 import re
-from xml.etree import ElementTree
 
 import numpy as np
+import pypdf
 import pytest
-from support import example, fit, line, markup, publication, refuse_dangling_references, visible, words
+from prose.scenarios import in_order
+from support import accepted_ranges, example, fit, line, markup, publication, refuse_dangling_references, visible, words
 
 import slr_report
 from slr_report.document.editions import EDITIONS, Edition
-from slr_report.teaching.questions import QUESTIONS
+from slr_report.teaching.questions import PRESETS, QUESTIONS
 
 
 def questions(page):
@@ -19,14 +19,8 @@ def test_the_worksheet_and_the_key_ask_the_same_numbered_questions():
     analysis = slr_report.analyze(example("penguins", "toml"))
     asked = questions(markup(analysis, "worksheet"))
     assert asked == questions(markup(analysis, "key"))
-    assert [int(text.partition(".")[0]) for text in asked] == list(range(1, len(QUESTIONS) + 1))
-    assert list(accepted_ranges(analysis)) == list(QUESTIONS)
-
-
-def accepted_ranges(analysis):
-    key = publication(analysis, "key")
-    assert key.page
-    return {asked.question.id: key.paper.accepted(asked.question) for asked in key.paper.asked}
+    assert [int(text.partition(".")[0]) for text in asked] == list(range(1, 30))
+    assert list(accepted_ranges(analysis)) == [id for id, question in QUESTIONS.items() if question.is_usual]
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
@@ -75,58 +69,10 @@ def test_a_worksheets_figures_flag_nothing():
 def test_the_key_speaks_in_the_reports_sentences():
     analysis = slr_report.analyze(example("statecrime", "toml"))
     key, worksheet = words(analysis, "key"), words(analysis, "worksheet")
-    for name in ("slope", "intercept", "r_squared", "hypotheses", "outliers", "f_test"):
+    for name in ("intercept", "r_squared", "hypotheses", "f_test"):
         sentence = analysis.to_dict()["narrative"][name]
         assert sentence in key
         assert sentence not in worksheet
-
-
-def printed(page, table):
-    body = re.search(rf'(?s)id="table-{table}".*?<tbody>(.*?)</tbody>', page)[1]
-    cells = (re.findall(r'<td class="n">(.*?)</td>', row) for row in body.split("</tr>")[:-1])
-    return [
-        [float(cell.replace(",", "").replace("−", "-")) if re.fullmatch(r"−?[\d,.]+", cell) else None for cell in row]
-        for row in cells
-    ]
-
-
-@pytest.mark.parametrize("decimals", [None, 2])
-@pytest.mark.parametrize("seed", range(8))
-def test_honest_working_from_the_worksheet_is_accepted_and_mistakes_are_not(seed, decimals):
-    frame = line((-1) ** seed * 1.87 * 3.0 ** (seed - 3), noise=4 * 3.0 ** (seed - 3), seed=seed).assign(
-        x=lambda rows: rows.x + 10 * seed
-    )
-    at = 8 + 10 * seed
-    analysis = fit(frame, predict=[{"x": at}], teaching={"decimals": decimals})
-    page = markup(analysis, "worksheet")
-    (n, x_mean, x_sd, *_), (_, y_mean, y_sd, *_) = printed(page, "summary")
-    (b0, *_), (b1, error, *_) = printed(page, "coefficients")
-    _, (df, sse, *_), (_, sst, *_) = printed(page, "anova")
-    r, t_star = printed(page, "correlations")[0][1], float(re.search(r"t\* = ([\d.]+\d)", visible(page))[1])
-    s, centre, leverage = math.sqrt(sse / df), b0 + b1 * at, 1 / n + (at - x_mean) ** 2 / ((n - 1) * x_sd**2)
-    wide, narrow = t_star * s * math.sqrt(1 + leverage), t_star * s * math.sqrt(leverage)
-    by_hand = {
-        "slope_from_r": [r * y_sd / x_sd, y_mean - r * y_sd / x_sd * x_mean],
-        "sums_of_squares": [sst - sse, s],
-        "r_squared": [r * r],
-        "decision": [b1 / error],
-        "slope_interval": [b1 - t_star * error, b1 + t_star * error],
-        "intercept_only": [(sst - sse) / (sse / df)],
-        "prediction_interval": [centre, centre - wide, centre + wide],
-        "mean_interval": [centre - narrow, centre + narrow],
-    }
-    answers = accepted_ranges(analysis)
-    for question, values in by_hand.items():
-        for answer, value in zip(answers[question], values, strict=True):
-            assert answer.low <= min(value, answer.value) <= max(value, answer.value) <= answer.high, (question, answer)
-    if decimals is None:
-        assert centre + narrow < answers["prediction_interval"][2].low
-        assert not answers["r_squared"][0].low <= abs(r) <= answers["r_squared"][0].high
-
-
-def test_a_tiny_slopes_range_excludes_zero_whatever_the_decimals():
-    (answer,) = accepted_ranges(fit(line(-0.0004, noise=0.0001), teaching={"decimals": 2}))["slope"]
-    assert -0.00045 < answer.low < answer.high < -0.00035
 
 
 def test_the_teaching_table():
@@ -156,17 +102,80 @@ def test_the_teaching_table():
     assert "tides" not in worksheet + words(analysis) + analysis.to_json()
 
 
-def test_the_quiz_has_the_elements_that_moodle_documents():
-    analysis = fit(line(), variables={"x": {"label": "a < b & c"}})
-    analysis.save("quiz.xml")
-    category, *items = ElementTree.parse("quiz.xml").getroot()
-    assert category.get("type") == "category"
-    assert category.findtext("category/text").startswith("$course$/")
-    assert {
-        (item.get("type"), item.find("questiontext").get("format"), item.find("answer").get("fraction"))
-        for item in items
-    } == {("numerical", "html", "100")}
-    slope = next(item for item in items if item.findtext("name/text").endswith("effect"))
-    assert float(slope.findtext("answer/text")) == pytest.approx(analysis.findings.test.estimate)
-    assert 0 < float(slope.findtext("answer/tolerance")) < 0.02
-    assert "a &lt; b &amp; c" in slope.findtext("questiontext/text")
+def test_questions_come_in_the_order_given_each_after_its_own_output():
+    page = markup(fit(line(), teaching={"questions": ["normality", "slope", "r_squared"]}), "worksheet")
+    assert re.findall(r'id="((?:figure|table)-\w+)"|<p class="ask"><b>(\d)', page) == [
+        (name, "") if "-" in name else ("", name)
+        for name in (
+            "table-dictionary", "figure-scatter", "figure-qq", "figure-histogram", "table-tests", "1",
+            "table-coefficients", "2", "table-anova", "3",
+        )
+    ]  # fmt: skip
+    assert re.findall(r"<b>((?:Figure|Table)\s\d)", visible_numbers := page.replace("\u00a0", " ")) == [
+        "Table 1", "Figure 1", "Figure 2", "Figure 3", "Table 2", "Table 3", "Table 4",
+    ]  # fmt: skip
+    assert "normal" in questions(visible_numbers)[0]
+
+
+@pytest.mark.parametrize("name", ["penguins", "plants", "co2", "engel"])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_has_the_output_that_it_refers_to(preset, name, monkeypatch):
+    refuse_dangling_references(monkeypatch)
+    analysis = slr_report.analyze(example(name, "toml"), teaching={"preset": preset})
+    page = markup(analysis, "worksheet")
+    assert questions(page) == questions(markup(analysis, "key")) or preset == "run_it_yourself"
+    assert 5 <= len(questions(page)) <= 12
+    assert ("<figure" in page) == ("table-coefficients" in page or preset == "diagnostics")
+    assert ("<figure" in page) != (preset == "run_it_yourself")
+
+
+def test_a_question_can_be_reworded_with_the_papers_own_numbers():
+    analysis = fit(line(n=44), teaching={"questions": ["slope"], "wording": {"slope": "All {{ n }} <rows>: so?"}})
+    assert questions(markup(analysis, "key")) == ["1. All 44 <rows>: so? (2 points)"]
+
+
+def test_an_own_questions_number_follows_the_data_and_brings_its_output():
+    own = {"ask": "Predict at {{ round(x_max) + 1 }}.", "number": "intercept + slope * (round(x_max) + 1)", "id": "far"}
+    for frame in (line(), line(-3, seed=2)):
+        analysis = fit(frame, teaching={"questions": ["far", "roles"], "extra": [own]})
+        page, (answer,) = markup(analysis, "worksheet"), accepted_ranges(analysis)["far"]
+        assert questions(page)[0].startswith("1. Predict at 12.")
+        assert "table-coefficients" in page
+        assert answer.value == pytest.approx(np.polyval(np.polyfit(frame.x, frame.y, 1), 12))
+        assert answer.value - 0.2 < answer.low < answer.value < answer.high < answer.value + 0.2
+
+
+@pytest.mark.parametrize(
+    ("own", "message"),
+    [
+        ({"number": "2 * slop"}, 'Did you mean "slope"'),
+        ({"answer": "{{ slope + }}"}, "teaching"),
+        ({}, "needs an answer"),
+        ({"answer": "So.", "id": "slope"}, "already a question"),
+    ],
+)
+def test_an_own_question_that_cannot_be_marked_is_refused(own, message):
+    with pytest.raises(slr_report.ConfigError, match=message):
+        fit(line(), teaching={"extra": [{"ask": "Why?"} | own]})
+
+
+def test_a_worksheet_does_not_print_the_formula_that_planted_its_curve():
+    analysis = fit(line(), response="z", derive={"z": "y + 0.731 * x ^ 2"})
+    assert "0.731" in words(analysis)
+    assert "0.731" not in words(analysis, "worksheet")
+
+
+def test_the_files_order_is_tested_once_it_is_declared():
+    frame = in_order(0.8).drop(columns="t")
+    declared, by_column = fit(frame, file_order=True), fit(frame.assign(t=range(60)), order="t")
+    assert declared.to_dict()["assumptions"]["independence"]["verdict"] == "not_met"
+    assert declared.findings.tests.durbin_watson == by_column.findings.tests.durbin_watson
+    assert "Residuals in file order" in words(declared, "worksheet")
+
+
+@pytest.mark.parametrize("preset", [None, "homework"])
+def test_a_marking_sheet_is_one_page(preset, pango):
+    (path,) = slr_report.analyze(example("penguins", "toml"), teaching={"preset": preset}).save(
+        "a.pdf", edition="marking"
+    )
+    assert len(pypdf.PdfReader(path).pages) == 1

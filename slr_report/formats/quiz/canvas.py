@@ -76,7 +76,7 @@ def _add_typed(section: Element, package: "_Package", item: Item, output: str, a
 def _add_menus(group: Element, package: "_Package", name: str, variant: Variant) -> None:
     text, feedback, menus = [variant.scenario], [], list[tuple[list[str], int]]()
     for item, output, ask in variant.in_turn(variant.marked):
-        parts = [(label, package.ranges(answer)) for label, answer in item.numbers]
+        parts = [(label, menu_of_ranges(answer, package.words, package.chance)) for label, answer in item.numbers]
         parts += [(package.words["choose"], package.shuffled(item.choices))] if item.choices else []
         text.append(output + ask)
         for label, menu in parts:
@@ -87,12 +87,29 @@ def _add_menus(group: Element, package: "_Package", name: str, variant: Variant)
     qti.dropdowns(group, package.next_id(), name, points, whole, "".join(feedback), menus)
 
 
+def menu_of_ranges(answer: Accepted, words: dict[str, str], chance: random.Random) -> tuple[list[str], int]:
+    """Ranges that follow on, and the place of the one that holds every accepted answer."""
+    unit = 10.0**-answer.decimals
+    low, high = round(answer.low / unit), round(answer.high / unit)
+    sizes = (size * 10**power for power in range(20) for size in (1, 2, 5))
+    step = next(size for size in sizes if size > 1.5 * (high - low))
+    grain = max(1, 10 ** math.floor(math.log10(step)) // 10)
+    starts = [start for start in range(low // grain * grain, high - step, -grain) if start + step > high]
+    start = min(starts, key=lambda one: (one % step != 0, one % (5 * grain) != 0, abs(2 * one + step - low - high)))
+    right = chance.randrange(1, RANGES_IN_A_MENU - 1)
+    edges = [
+        numbers.fixed((start + step * (place - right)) * unit, answer.decimals) for place in range(1, RANGES_IN_A_MENU)
+    ]
+    inner = (words["between"].format(low=low, high=high) for low, high in itertools.pairwise(edges))
+    return [words["below"].format(high=edges[0]), *inner, words["above"].format(low=edges[-1])], right
+
+
 class _Package:
     def __init__(self, variants: Sequence[Variant], layout: str) -> None:
         self.title, mark = pool_name(variants)
         self.id, self.words, self._variants = f"slr_{mark}_{layout}", variants[0].words, variants
         self._files, self._quizzes, self._items = dict[str, bytes](), dict[str, Element](), 0
-        self._random = random.Random(mark)
+        self.chance = random.Random(mark)
 
     def named(self) -> Iterator[tuple[str, Variant]]:
         return ((self.words["variant"].format(number=n), variant) for n, variant in enumerate(self._variants, 1))
@@ -115,25 +132,8 @@ class _Package:
 
     def shuffled(self, choices: list[str]) -> tuple[list[str], int]:
         """The options, and the place of the right one."""
-        options = self._random.sample(choices, len(choices))
+        options = self.chance.sample(choices, len(choices))
         return options, options.index(choices[0])
-
-    def ranges(self, answer: Accepted) -> tuple[list[str], int]:
-        """A menu of ranges that follow on, one of which holds every accepted answer."""
-        unit = 10.0**-answer.decimals
-        low, high = round(answer.low / unit), round(answer.high / unit)
-        sizes = (size * 10**power for power in range(20) for size in (1, 2, 5))
-        step = next(size for size in sizes if size > 1.5 * (high - low))
-        grain = max(1, 10 ** math.floor(math.log10(step)) // 10)
-        starts = [start for start in range(low // grain * grain, high - step, -grain) if start + step > high]
-        start = min(starts, key=lambda one: (one % step != 0, one % (5 * grain) != 0, abs(2 * one + step - low - high)))
-        right = self._random.randrange(1, RANGES_IN_A_MENU - 1)
-        edges = [
-            numbers.fixed((start + step * (place - right)) * unit, answer.decimals)
-            for place in range(1, RANGES_IN_A_MENU)
-        ]
-        inner = (self.words["between"].format(low=low, high=high) for low, high in itertools.pairwise(edges))
-        return [self.words["below"].format(high=edges[0]), *inner, self.words["above"].format(low=edges[-1])], right
 
     def content(self) -> bytes:
         manifest = Element("manifest", identifier=f"{self.id}_manifest", xmlns=qti.MANIFEST)

@@ -23,27 +23,10 @@ DATA_FILE, PIXELS_AN_INCH = "data.csv", 110
 # A course's pages take no style sheet of ours.
 STYLES = {
     "table": "border-collapse:collapse;margin:1em 0", "caption": "caption-side:top;text-align:left;min-width:20em",
-    "img": "max-width:100%;height:auto",
+    "img": "display:block;margin-top:1em;max-width:100%;height:auto",
 }  # fmt: skip
 KEPT_ATTRIBUTES = ("src", "alt", "href", "scope", "colspan")
-KEPT_TAGS = (
-    "p",
-    "b",
-    "i",
-    "em",
-    "sub",
-    "code",
-    "pre",
-    "a",
-    "img",
-    "table",
-    "caption",
-    "thead",
-    "tbody",
-    "tr",
-    "th",
-    "td",
-)
+KEPT_TAGS = re.compile("p|b|i|em|sub|code|pre|a|img|table|caption|thead|tbody|tr|th|td")
 
 
 @dataclass(frozen=True)
@@ -114,7 +97,7 @@ def make_variant(document: Document, data: bytes) -> Variant:
             if math.isfinite(one.high - one.low) and not paper.student_sees(one.printed_in)
         ]
         is_essay = asked.question.id in document.findings.config.teaching.essays or not (numbers or answered.choices)
-        feedback, guide = map(portable, _answer_and_guide(answered))
+        feedback, guide = map(portable, _answer_and_guide(answered, bool(numbers) and not is_essay))
         items.append(
             Item(
                 asked.question.id,
@@ -166,22 +149,25 @@ def xml_file(root: ElementTree.Element) -> bytes:
     return ElementTree.tostring(root, "UTF-8", xml_declaration=True) + b"\n"
 
 
-def _answer_and_guide(asked: Asked) -> tuple[str, str]:
+def _answer_and_guide(asked: Asked, asks_numbers: bool) -> tuple[str, str]:
     """A student's feedback has the answer and the common mistake. A marker also gets the marks for each step."""
     _, _, rest = str(asked.html).partition("</p>")
-    return re.sub(r'(?s)<p class="guide"><b>(Marks:|Look for).*?</p>', "", rest), rest
+    for_the_marker = "Marks:|Look for" if asks_numbers else "Marks:|Look for|Accept"
+    return re.sub(f'(?s)<p class="guide"><b>({for_the_marker}).*?</p>', "", rest), rest
 
 
 def _portable(tree: Tag, publication: Publication) -> str:
     """With plain tags, and mathematics as one would type it."""
     for heading in tree.find_all("h2"):
         heading.decompose()
+    for verdict in tree.find_all(class_="badge"):
+        verdict.name, verdict.string = "b", f"{verdict.text}."
     while part := tree.find(re.compile("^m-")):
         part.name, part.string = "p" if part.name == "m-equation" else "span", markup.text_of(part)
     for tag in tree.find_all(True):
         is_number = "n" in markup.classes_of(tag)
         tag.name = "p" if tag.name == "figcaption" else tag.name
-        if tag.name not in KEPT_TAGS or (tag.name == "a" and str(tag.get("href")).startswith("#")):
+        if not KEPT_TAGS.fullmatch(tag.name) or (tag.name == "a" and str(tag.get("href")).startswith("#")):
             tag.unwrap()
             continue
         tag.attrs = {name: value for name, value in tag.attrs.items() if name in KEPT_ATTRIBUTES}

@@ -69,7 +69,7 @@ class Runs:
         else:
             yield from inner
         if "rule" in classes:
-            yield tab()
+            yield from (tab(), run(" "))
 
 
 def _reference(id: str, text: str, looks: tuple[str, ...]) -> list[Element]:
