@@ -1,121 +1,87 @@
-"""A matplotlib figure that can show one chart after another."""
+"""A chart on a matplotlib figure."""
 
-import math
-import textwrap
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D, Transform
 
-from slr_report.document.figures.chart import Axis, Chart
+from slr_report.document.figures.chart import Floats
+from slr_report.document.figures.frame import DESCENT, LINE, Frame
+from slr_report.document.figures.lettering import Words
 from slr_report.document.figures.looks import GREY
-from slr_report.document.figures.marks import draw_layer
-from slr_report.document.figures.placement import place_labels
-from slr_report.document.figures.ticks import LETTER_WIDTH, shortened, ticks_for
+from slr_report.document.figures.marks import artist_for, draw_layer
 
-LEGENDS_ACROSS = 4
-KEY_WIDTH = 34  # Of a legend's sample and the space around it, in points.
-LINE = 10.5  # The height of a line of text, in points.
-DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
+ALIGNMENTS = {0: "left", 0.5: "center", 1: "right"}
 
 
 class Canvas:
-    """Making axes and ticks takes as long as drawing them, so they are kept."""
+    """Making axes takes longer than drawing on them, so one canvas can show chart after chart."""
 
-    def __init__(self, compact: bool) -> None:
-        self.compact = compact  # A compact figure draws properly only under the report's own matplotlib settings.
+    def __init__(self) -> None:
         self.figure = Figure()
         self.axes = self.figure.add_axes((0, 0, 1, 1))
+        self._in_points: Transform = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans
 
-    def show(self, chart: Chart, accent: str) -> Figure:
-        """Replace what the figure shows."""
-        axes = self.axes
-        drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images)
-        for artist in (*drawn, *filter(None, [axes.get_legend()])):
-            artist.remove()
-        legends_across = _legends_across(chart)
-        legend_rows = math.ceil(len(chart.legends) / legends_across)
-        across, up = self._frame(chart, top=27 if chart.top else 5 + 13 * legend_rows - bool(legend_rows))
-        handles = [draw_layer(axes, chart, layer, accent, self.compact) for layer in chart.layers]
-        for x, y, text in place_labels(chart, across, up):
-            axes.text(x, y, text, transform=axes.transAxes, ha="center", va="center_baseline", fontsize=8)
-        axes.spines["top"].set_visible(chart.top is not None)
-        if chart.top:
-            self._second_scale(chart.top, across, up)
-        if legend_rows:
-            axes.legend(
-                handles=list(filter(None, handles)), loc="lower left", bbox_to_anchor=(0, 1), ncols=legends_across
+    def show_marks(self, frame: Frame, accent: str) -> list[Words]:
+        """All but the words, which it returns. This draws properly only under the report's own matplotlib settings."""
+        self._show_data(frame, accent, compact=True)
+        self.axes.set_axis_off()
+        self._stroke(np.concatenate([frame.axis_strokes(), frame.further_strokes()]))
+        legend = list(frame.legend())
+        for style, key, _ in legend:
+            self.figure.add_artist(
+                artist_for(style, key[:, 0], key[:, 1], accent, transform=self._in_points, clip_on=False)
             )
+        return [*frame.axis_words(), *frame.further_words(), *(words for *_, words in legend)]
+
+    def show_to_keep(self, frame: Frame, accent: str) -> Figure:
+        """With matplotlib's own axes and legend, which its owner can change."""
+        axes, handles = self.axes, self._show_data(frame, accent, compact=False)
+        axes.set_xticks(
+            [at for at, _ in frame.x_ticks], [name for _, name in frame.x_ticks], rotation=90 * frame.turned
+        )
+        axes.set_yticks([at for at, _ in frame.y_ticks], [name for _, name in frame.y_ticks])
+        axes.set(xlabel=frame.x_title, ylabel="\n".join(frame.y_title))
+        axes.xaxis.set_label_coords(frame.left + frame.across / 2, LINE + DESCENT, self._in_points)
+        axes.yaxis.set_label_coords(LINE * len(frame.y_title) + 1, frame.y_title_middle, self._in_points)
+        if handles:
+            names, columns = [text for _, text in frame.legends], len(frame.legend_columns)
+            axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=columns)
+        self._in_points = self._fixed_to_axes(frame)
+        self._stroke(frame.further_strokes())
+        self.write(frame.further_words())
         return self.figure
 
-    def _frame(self, chart: Chart, top: float) -> tuple[float, float]:
-        """Returns the size of the axes. Margins come from counting letters, many times quicker than measuring them."""
-        axes, (width, height) = self.axes, (72 * side for side in chart.size)
-        y_title = textwrap.wrap(
-            shortened(chart.y.label, 200), round(height / LETTER_WIDTH) - 1, max_lines=2, placeholder="…"
-        )
-        y_ticks = ticks_for(chart.y, height - top - 28, horizontal=False)
-        left = min(
-            10 + LINE * len(y_title) + LETTER_WIDTH * max((len(text) for _, text in y_ticks), default=0), width / 2
-        )
-        across = width - left - 9
-        x_ticks = ticks_for(chart.x, across, horizontal=True)
-        longest = LETTER_WIDTH * max((len(text) for _, text in x_ticks), default=0)
-        room = across / max(len(x_ticks), 1) - 4 if chart.x.scale == "names" else math.inf
-        lines = [
-            textwrap.wrap(text, max(1, int(min(room / LETTER_WIDTH, 99))), break_long_words=False)
-            for _, text in x_ticks
-        ]
-        turned = any(len(name) > 2 or any(LETTER_WIDTH * len(line) > room for line in name) for name in lines)
-        deepest = max(map(len, lines), default=1)
-        bottom = (
-            5 + (min(longest, 62) if turned else LINE * deepest - 1.5) + (LINE + 2 + DESCENT if chart.x.label else 4)
-        )
-        up = height - top - bottom
+    def write(self, words: Iterable[Words]) -> None:
+        """Add them as matplotlib's text."""
+        for one in words:
+            self.axes.text(
+                one.x, one.y, one.text, size=one.size, color=one.colour, ha=ALIGNMENTS[one.align],
+                rotation=90 * one.turned, rotation_mode="anchor", transform=self._in_points,
+            )  # fmt: skip
 
+    def _show_data(self, frame: Frame, accent: str, compact: bool) -> list[Any]:
+        """In place of all that was shown. Returns the artists that have a legend."""
+        axes, chart = self.axes, frame.chart
+        for artist in (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images, *self.figure.artists):
+            artist.remove()
         self.figure.set_size_inches(chart.size)
-        axes.set_position((left / width, bottom / height, across / width, up / height))
+        width, height = frame.width, frame.height
+        axes.set_position((frame.left / width, frame.bottom / height, frame.across / width, frame.up / height))
         axes.set_xlim(chart.x.limits)
         axes.set_ylim(chart.y.limits)
-        x_names = [shortened(" ".join(name), 14) if turned else "\n".join(name) for name in lines]
-        axes.set_xticks([place for place, _ in x_ticks], x_names, rotation=90 * turned)
-        axes.set_yticks([place for place, _ in y_ticks], [text for _, text in y_ticks])
-        axes.set_xlabel(shortened(chart.x.label, round(across / LETTER_WIDTH) + 4))
-        axes.set_ylabel("\n".join(y_title))
-        axes.xaxis.set_label_coords(0.5, (LINE + DESCENT - bottom) / up)
-        overhangs = max(map(len, y_title), default=0) * LETTER_WIDTH > up
-        axes.yaxis.set_label_coords(
-            (LINE * len(y_title) + 1 - left) / across, (height / 2 - bottom) / up if overhangs else 0.5
-        )
-        return across, up
+        drawn = [draw_layer(axes, chart, layer, accent, compact) for layer in chart.layers]
+        return list(filter(None, drawn))
 
-    def _second_scale(self, top: Axis, across: float, up: float) -> None:
-        axes, (start, end) = self.axes, top.limits
-        ticks = {(place - start) / (end - start): text for place, text in ticks_for(top, across, horizontal=True)}
-        ticks = {
-            place: text for place, text in ticks.items() if len(text) * LETTER_WIDTH / 2 < (1 - place) * across + 9
-        }
-        marks = Line2D(
-            list(ticks), [1] * len(ticks), linestyle="", marker=2, markersize=2.5, markeredgewidth=0.6, color=GREY
-        )
-        axes.add_artist(marks).set(transform=axes.transAxes, clip_on=False)
-        for place, text in ticks.items():
-            axes.text(place, 1 + 5 / up, text, transform=axes.transAxes, ha="center", fontsize=8.5, color="#47505b")
-        axes.text(
-            0.5, 1 + 17 / up, shortened(top.label, round(across / LETTER_WIDTH)), transform=axes.transAxes, ha="center"
+    def _fixed_to_axes(self, frame: Frame) -> Transform:
+        """So that what is placed in points follows the axes if they are moved."""
+        return (
+            Affine2D().translate(-frame.left, -frame.bottom).scale(1 / frame.across, 1 / frame.up) + self.axes.transAxes
         )
 
-
-def _legends_across(chart: Chart) -> int:
-    """As many as fit to the right of the y axis. matplotlib fills one column after another."""
-    if len(chart.legends) < 2:
-        return 1
-    longest = max((len(text) for _, text in ticks_for(chart.y, 72 * chart.size[1] - 45, horizontal=False)), default=0)
-    room = 72 * chart.size[0] - LETTER_WIDTH * longest - LINE
-    widths = [KEY_WIDTH + LETTER_WIDTH * len(legend) for legend in chart.legends]
-    fitting = (
-        count
-        for count in range(min(LEGENDS_ACROSS, len(widths)), 1, -1)
-        if sum(column.max() for column in np.array_split(widths, count)) < room
-    )
-    return next(fitting, 1)
+    def _stroke(self, points: Floats) -> None:
+        line = Line2D(*points.T, color=GREY, linewidth=0.6, transform=self._in_points, clip_on=False)
+        self.figure.add_artist(line)

@@ -17,7 +17,9 @@ from PIL import Image
 
 from slr_report.document.figures.canvas import Canvas
 from slr_report.document.figures.chart import WIDE, Axis, Chart, Marks
-from slr_report.document.figures.fonts import FAMILY, families_for
+from slr_report.document.figures.fonts import Fonts, fonts_for
+from slr_report.document.figures.frame import Frame
+from slr_report.document.figures.lettering import Words, as_outlines, as_text
 
 DOTS = {"png": 300, "small": 160}  # To the inch, for each kind of PNG.
 DOTS_ON_A_SLIDE = 192  # Which makes 2,560 by 1,440.
@@ -30,8 +32,8 @@ def figures(charts: Mapping[str, Chart], accent: str) -> dict[str, Figure]:
     drawn = {}
     with _theme():
         for name, chart in charts.items():
-            _choose_fonts(chart)
-            drawn[name] = Canvas(compact=False).show(chart, accent)
+            fonts, _ = _choose_fonts(chart)
+            drawn[name] = Canvas().show_to_keep(Frame(chart, fonts), accent)
     return drawn
 
 
@@ -46,18 +48,21 @@ def images(
     missing: set[str] = set()
     with _theme():
         for name, chart in charts.items():
-            families, lacking = _choose_fonts(chart)
+            fonts, lacking = _choose_fonts(chart)
             missing |= lacking
-            figure = _canvas(families).show(chart, accent)
+            frame, canvas = Frame(chart, fonts), _canvas()
+            words = canvas.show_marks(frame, accent)
+            wordless = _svg(canvas.figure, chart) if set(formats) - set(DOTS) else b""
             for format in formats:
                 if format in DOTS:
-                    drawn[format][f"{name}.png"] = _png(figure, chart, DOTS[format])
+                    drawn[format][f"{name}.png"] = _png(canvas, words, chart, DOTS[format])
                 else:
                     # WeasyPrint sets text far faster than outlines, but letter by letter, which would break Arabic.
-                    as_text = format == "print" and families == (FAMILY,) and not lacking
-                    drawn[format][f"{name}.svg"] = _svg(figure, as_text, chart)
+                    is_text = format == "print" and fonts == Fonts() and not lacking
+                    drawn[format][f"{name}.svg"] = _lettered(wordless, words, frame, is_text)
             if "screen" in formats and (narrow := chart.for_a_phone()):
-                drawn["screen"][f"{name}-narrow.svg"] = _svg(_canvas(families).show(narrow, accent), False, narrow)
+                words = canvas.show_marks(frame := Frame(narrow, fonts), accent)
+                drawn["screen"][f"{name}-narrow.svg"] = _lettered(_svg(canvas.figure, narrow), words, frame)
     return drawn, missing
 
 
@@ -68,9 +73,8 @@ def warm_up() -> None:
 
 
 @cache
-def _canvas(families: tuple[str, ...]) -> Canvas:
-    """One for each set of fonts, which its text takes from the settings when it is made."""
-    return Canvas(compact=True)
+def _canvas() -> Canvas:
+    return Canvas()
 
 
 @cache
@@ -89,11 +93,11 @@ def _theme() -> Iterator[None]:
         yield
 
 
-def _choose_fonts(chart: Chart) -> tuple[tuple[str, ...], set[str]]:
+def _choose_fonts(chart: Chart) -> tuple[Fonts, set[str]]:
     axes = (axis.label + "".join(axis.names) for axis in (chart.x, chart.y, chart.top) if axis)
-    families, lacking = families_for("".join([*axes, *chart.legends, *(label.text for label in chart.labels)]))
-    matplotlib.rcParams["font.family"] = families
-    return tuple(families), lacking
+    fonts, lacking = fonts_for("".join([*axes, *chart.legends, *(label.text for label in chart.labels)]))
+    matplotlib.rcParams["font.family"] = list(fonts.families)
+    return fonts, lacking
 
 
 def _saved(figure: Figure, format: str, **options: Any) -> bytes:
@@ -102,10 +106,11 @@ def _saved(figure: Figure, format: str, **options: Any) -> bytes:
     return buffer.getvalue()
 
 
-def _png(figure: Figure, chart: Chart, dots: int) -> bytes:
+def _png(canvas: Canvas, words: list[Words], chart: Chart, dots: int) -> bytes:
     """With 256 colours, which takes a third of the time and of the bytes, and looks the same."""
     dots, file = dots if chart.zoom == 1 else DOTS_ON_A_SLIDE, io.BytesIO()
-    pixels = _saved(figure, "rgba", dpi=dots * chart.zoom)
+    canvas.write([] if canvas.axes.texts else words)
+    pixels = _saved(canvas.figure, "rgba", dpi=dots * chart.zoom)
     width = int(chart.size[0] * dots * chart.zoom + 1e-8)
     picture = Image.frombytes("RGBA", (width, len(pixels) // 4 // width), pixels).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
@@ -116,11 +121,15 @@ def _png(figure: Figure, chart: Chart, dots: int) -> bytes:
     return file.getvalue()
 
 
-def _svg(figure: Figure, as_text: bool, chart: Chart) -> bytes:
+def _svg(figure: Figure, chart: Chart) -> bytes:
     """Without the bytes and nodes that show nothing, as WeasyPrint is slower for each."""
-    matplotlib.rcParams["svg.fonttype"] = "none" if as_text else "path"
     svg = _saved(figure, "svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = re.sub(rb"(?s)<!--.*?-->|<style.*?</style>", b"", svg[svg.index(b"<svg") :])
     svg = re.sub(rb'([\d.]+)pt"', lambda side: b'%gpt"' % (float(side[1]) * chart.zoom), svg, count=2)
     svg = svg if chart.is_dense else re.sub(rb"(?<=\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", b"", svg)
     return b" ".join(svg.split()).replace(b"> <", b"><").replace(b"<svg ", b'<svg stroke-linejoin="round" ', 1)
+
+
+def _lettered(svg: bytes, words: list[Words], frame: Frame, is_text: bool = False) -> bytes:
+    lettering = (as_text if is_text else as_outlines)(words, frame.height, frame.fonts)
+    return svg.removesuffix(b"</svg>") + f"{lettering}</svg>".encode()

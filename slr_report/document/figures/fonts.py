@@ -1,5 +1,6 @@
 """The figures' font, and installed ones to fall back on for other scripts."""
 
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -9,25 +10,33 @@ FAMILY = "Report Sans"
 BUNDLED = str(files("slr_report_styles") / "fonts" / "ReportSans-Regular.ttf")
 
 
+@dataclass(frozen=True)
+class Fonts:
+    """Each is used for the characters that those before it lack."""
+
+    families: tuple[str, ...] = (FAMILY,)
+    files: tuple[str, ...] = (BUNDLED,)
+
+
 @cache
 def _bundled() -> ft2font.FT2Font:
     font_manager.fontManager.addfont(BUNDLED)
     return ft2font.FT2Font(BUNDLED)
 
 
-def families_for(text: str) -> tuple[list[str], set[str]]:
-    """The families that together cover the text, and the characters that none has."""
+def fonts_for(text: str) -> tuple[Fonts, set[str]]:
+    """Those that together cover the text, and the characters that none has."""
     bundled = _bundled()
     lacking = {letter for letter in set(text) if letter.isprintable() and not bundled.get_char_index(ord(letter))}
-    families = [FAMILY]
+    fonts = Fonts()
     for entry in _installed() if lacking else ():
         font = ft2font.FT2Font(entry.fname)
         if covered := {letter for letter in lacking if font.get_char_index(ord(letter))}:
-            families.append(entry.name)
+            fonts = Fonts((*fonts.families, entry.name), (*fonts.files, entry.fname))
             lacking -= covered
         if not lacking:
             break
-    return families, lacking
+    return fonts, lacking
 
 
 @cache

@@ -9,9 +9,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from slr_report.document.figures.chart import HALF, Chart, Density, Marks
+from slr_report.document.figures.chart import HALF, Chart, Density, Floats, Marks
 from slr_report.document.figures.looks import ACCENT, DOTS, FILLS, LINES
-from slr_report.document.figures.ticks import shortened
 
 
 def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str, compact: bool) -> Any:
@@ -34,19 +33,18 @@ def draw_layer(axes: Axes, chart: Chart, layer: Marks | Density, accent: str, co
     if layer.style in DOTS:
         _dots(axes, chart, layer, compact)
         return None
-    style: dict[str, Any] = {
-        key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[layer.style].items()
-    }
-    label = layer.legend and shortened(layer.legend, 20 if layer.style.startswith("group") else 60)
-    artist: Line2D | PathPatch
-    if layer.style in LINES:
-        artist = Line2D(layer.x, layer.y, label=label, **style)
-    else:
-        drawn = ~np.isnan(layer.x)
-        codes = np.where(np.r_[True, ~drawn[:-1]], Path.MOVETO, Path.LINETO)
-        artist = PathPatch(Path(np.column_stack([layer.x, layer.y])[drawn], codes[drawn]), label=label, **style)
-    axes.add_artist(artist)
+    artist = axes.add_artist(artist_for(layer.style, layer.x, layer.y, accent, label=layer.legend))
     return artist if layer.legend else None
+
+
+def artist_for(style: str, x: Floats, y: Floats, accent: str, **settings: Any) -> Line2D | PathPatch:
+    """A line, its markers or a filled outline."""
+    settings |= {key: accent if value == ACCENT else value for key, value in (LINES | FILLS)[style].items()}
+    if style in LINES:
+        return Line2D(x, y, **settings)
+    drawn = ~np.isnan(x)
+    codes = np.where(np.r_[True, ~drawn[:-1]], Path.MOVETO, Path.LINETO)
+    return PathPatch(Path(np.column_stack([x, y])[drawn], codes[drawn]), **settings)
 
 
 def _dots(axes: Axes, chart: Chart, layer: Marks, compact: bool) -> None:
