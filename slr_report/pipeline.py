@@ -22,7 +22,7 @@ from slr_report.document.document import Document
 from slr_report.document.editions import edition_named
 from slr_report.document.figures.images import draw
 from slr_report.document.results import results_of
-from slr_report.errors import ConfigError, OutputError
+from slr_report.errors import ConfigError
 from slr_report.formats.frames import data_frames
 from slr_report.formats.json import results_text
 from slr_report.formats.notebook import notebook_summary
@@ -248,5 +248,5 @@ def save_document(
     refuse_inputs(files, inputs)
     write_files(files)
     if publication.failure:
-        raise OutputError(str(publication.failure) + "".join(f"\nWrote {path}" for path in written))
+        raise type(publication.failure)(str(publication.failure) + "".join(f"\nWrote {path}" for path in written))
     return written

@@ -9,7 +9,8 @@ from hypothesis import settings
 
 from slr_report import OutputError
 from slr_report.cli import main
-from slr_report.formats.pdf import load_weasyprint
+from slr_report.formats.pango import load_weasyprint
+from slr_report.processes.worker import Worker
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -22,6 +23,16 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_workers(monkeypatch):
+    """This process has threads, so each would be a slow fresh start. Tests of workers run the command itself."""
+
+    def refuse(_):
+        raise OSError("no processes")
+
+    monkeypatch.setattr(Worker, "__init__", refuse)
 
 
 @pytest.fixture

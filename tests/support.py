@@ -4,6 +4,7 @@ import html
 import re
 import subprocess
 import sys
+import textwrap
 import tomllib
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,6 +21,7 @@ from slr_report.formats.publication import Publication
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "slr_report"]
+NO_FORKING = "from slr_report.processes import worker; worker.may_fork = lambda: False"
 
 
 def example(name, suffix="csv"):
@@ -106,6 +108,13 @@ def words(analysis, edition="report"):
 
 def everything_in(folder):
     return "".join(path.read_text(errors="replace") for path in Path(folder).rglob("*") if path.is_file())
+
+
+def run_after(preparation, *arguments):
+    """The command as a real process, which first runs some code."""
+    start = "from slr_report.cli import run, startup\nstartup.claim_process()"
+    call = [sys.executable, "-c", f"{start}\n{textwrap.dedent(preparation)}\nrun()", *map(str, arguments)]
+    return subprocess.run(call, capture_output=True, text=True, timeout=120)
 
 
 def run(*arguments, **options):

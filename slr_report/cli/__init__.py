@@ -16,6 +16,7 @@ from slr_report.cli.many import assign, batch
 from slr_report.cli.screen import screen
 from slr_report.cli.startup import claim_process
 from slr_report.errors import ReportError
+from slr_report.processes import scratch
 from slr_report.stopping import exit_on_sigterm
 from slr_report.version import VERSION
 
@@ -57,7 +58,8 @@ def run() -> NoReturn:
     exit_on_sigterm()
     code = 0
     try:
-        main(prog_name="slr-report")
+        with scratch.provided():
+            main(prog_name="slr-report")
     except SystemExit as stop:
         code = stop.code if isinstance(stop.code, int) else 1
     with contextlib.suppress(OSError):

@@ -12,6 +12,7 @@ import click
 from slr_report.cli import console, startup
 from slr_report.document.editions import EDITIONS
 from slr_report.errors import GATE_FAILED, ConfigError, OutputError, quoted, suggestion
+from slr_report.formats.pango import NoPango
 from slr_report.formats.table import EXTENSIONS, FORMATS, format_of, helpers_needed, warm_up
 from slr_report.outputs import is_signed, write_files
 from slr_report.paths import dated, stem_of
@@ -84,6 +85,10 @@ def build(
                 written, failure = save_document(analysis.document, paths, edition, inputs, helpers), None
             except OutputError as error:  # A missing PDF must not cost the results or hide a failed gate.
                 written, failure = [], error
+            if isinstance(failure, NoPango) and not outputs:
+                console.say(f"{console.WORD_INSTEAD} {str(failure).splitlines()[0]}")
+                paths = default_outputs(source, edition, ("html", "docx"))
+                written, failure = save_document(analysis.document, paths, edition, inputs, helpers), None
     if figures:
         try:
             analysis.save_figures(figures, figure_format, edition, figure_size)

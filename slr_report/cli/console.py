@@ -15,6 +15,7 @@ from slr_report.errors import ONE_PREDICTOR, ConfigError
 from slr_report.paths import dated
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+WORD_INSTEAD = "Writing Word in place of PDF."
 HOW_TO_ACCEPT = "If the change is real, run the same command once with --accept to make it the new baseline."
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="Say nothing unless something goes wrong.")
 accept_option = click.option(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ import click
 from slr_report.cli import console, startup
 from slr_report.document.editions import EDITIONS
 from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
-from slr_report.formats.table import FORMATS, offered_by
+from slr_report.formats.pango import NoPango, load_weasyprint
+from slr_report.formats.table import FORMATS, offered_by, warm_up
 from slr_report.paths import dated
 
 if TYPE_CHECKING:
@@ -98,9 +100,7 @@ def batch(
     "formats",
     type=click.Choice(offered_by("assign")),
     multiple=True,
-    default=["html", "pdf"],
-    show_default=True,
-    help="Repeatable.",
+    help="Repeatable. Default: html and pdf.",
 )
 @jobs_option
 @force_option
@@ -119,7 +119,7 @@ def assign(
     from slr_report.jobs.records import Origin
     from slr_report.teaching.roster import lettered_versions, numbered_students, read_roster
 
-    options = _options(out_dir, formats, jobs, force, quiet)
+    options = _options(out_dir, formats or ("html", _printable()), jobs, force, quiet)
     config = load_config(source, console.overrides_from(overrides)).for_a_class()
     students = (
         read_roster(roster) if roster else numbered_students(count) if count else lettered_versions(versions or 0)
@@ -134,19 +134,24 @@ def assign(
     _conclude(run, quiet, "Hand out {}, and keep {} to yourself.".format(*places))
 
 
+def _printable() -> str:
+    try:
+        load_weasyprint()
+    except NoPango as error:
+        console.say(f"{console.WORD_INSTEAD} {error}")
+        return "docx"
+    return "pdf"
+
+
 def _options(
     out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool, **others: bool
 ) -> "Options":
     from slr_report.jobs.runner import Options
+    from slr_report.processes.workers import Workers
 
-    return Options(
-        dated(out_dir),
-        tuple(FORMATS[name] for name in dict.fromkeys(formats)),
-        jobs,
-        force,
-        None if quiet else console.show_progress,
-        **others,
-    )
+    chosen = tuple(FORMATS[name] for name in dict.fromkeys(formats))
+    workers = click.get_current_context().with_resource(Workers(jobs, partial(warm_up, *chosen)))
+    return Options(dated(out_dir), chosen, workers, force, None if quiet else console.show_progress, **others)
 
 
 def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] = ()) -> None:

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import sys
 
 _owns_process = False
 
@@ -14,6 +15,9 @@ def claim_process() -> None:
     gc.disable()
     # Threads only slow two-column algebra, and would make the last digits depend on the number of cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # These two start threads as they load, after which no worker could be forked. The command uses neither.
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
+    sys.modules["polars"] = None  # type: ignore[assignment]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # It warns when there is no writable home.
 
 

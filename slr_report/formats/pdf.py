@@ -1,79 +1,59 @@
 """HTML to a tagged PDF, reading nothing from the disk or the network."""
 
+import atexit
 import contextlib
-import io
+import gc
 import itertools
 import logging
 import os
 import re
+import threading
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
+from slr_report.config.settings import Style
 from slr_report.errors import OutputError, quoted
 from slr_report.formats import assets
 from slr_report.formats.html import styled
+from slr_report.formats.pango import load_weasyprint
+from slr_report.processes import scratch
 
 if TYPE_CHECKING:
     from slr_report.formats.publication import Publication
 
-INSTALL_PANGO = (
-    "The PDF needs the Pango library, which was not found. Install it with "
-    "`sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0` on Debian or Ubuntu, "
-    "`brew install pango` on macOS, or MSYS2's `pacman -S mingw-w64-x86_64-pango` on Windows; "
-    "or ask for HTML only, with -o report.html."
-)
 MEDIA_TYPES = {"svg": "image/svg+xml"}
 OPTIONS = {"pdf_variant": "pdf/ua-1"}
 SCRAP = 0.4  # A last page that is filled no further than this is worth a tighter setting.
 END = "end-of-section-"
+_fonts_in_use = threading.Lock()  # They are kept from one document to the next, and Pango's are for one thread.
 
 
 def write(publication: "Publication") -> bytes:
     """The page, set for print by a helper if there is one."""
-    page = styled(publication.page.markup, assets.stylesheet(publication.style, "print"))
-    files = publication.images("print") | assets.fonts(".ttf")
+    page, css = styled(publication.page.markup, ""), assets.stylesheet(publication.style, "print")
     may_tighten = not (publication.edition.asks_questions or publication.style.css)
-    content, missing_glyphs = publication.helpers.start(partial(make_pdf, page, files, may_tighten))()
+    task = partial(make_pdf, page, css, publication.images("print"), may_tighten)
+    content, missing_glyphs = publication.helpers.start(task)()
     publication.missing_glyphs |= missing_glyphs
     return content
 
 
 def warm_up() -> None:
-    """Load WeasyPrint and its fonts."""
+    """Load WeasyPrint, and the style sheet and fonts that most reports use."""
     with contextlib.suppress(OutputError):
-        make_pdf("<title>Warm</title><p>up", {})
+        make_pdf("<title>Warm</title><p class=document>up", assets.stylesheet(Style(), "print"), {})
 
 
-def load_weasyprint() -> Any:
-    """The module, or an error that says how to get the library that it needs."""
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            import weasyprint
-    except (OSError, ImportError):
-        raise OutputError(INSTALL_PANGO) from None
-    return weasyprint
-
-
-def make_pdf(html: str, files: Mapping[str, bytes], may_tighten: bool = False) -> tuple[bytes, set[str]]:
+def make_pdf(html: str, css: str, images: Mapping[str, bytes], may_tighten: bool = False) -> tuple[bytes, set[str]]:
     """The PDF, and any characters for which no font had a glyph."""
-    weasyprint = load_weasyprint()
-
-    class AssetFetcher(weasyprint.urls.URLFetcher):  # type: ignore[name-defined,misc]
-        def fetch(self, url: str, headers: Any = None) -> Any:
-            name = url.removeprefix("asset:")
-            if name in files:
-                kind = MEDIA_TYPES.get(name.rpartition(".")[2], "application/octet-stream")
-                return weasyprint.urls.URLFetcherResponse(url, files[name], {"Content-Type": kind})
-            return super().fetch(url, headers)
-
-    fonts, images = weasyprint.text.fonts.FontConfiguration(), dict[str, Any]()
+    weasyprint, parsed_images = load_weasyprint(), dict[str, Any]()
 
     def laid_out(html: str) -> Any:
-        page = weasyprint.HTML(string=html, url_fetcher=AssetFetcher(allowed_protocols={"data"}))
-        return page.render(fonts, cache=images, **OPTIONS)
+        page = weasyprint.HTML(string=html, url_fetcher=_fetcher(images))
+        return page.render(**_parsed(css), cache=parsed_images, **OPTIONS)
 
-    with _missing_glyphs() as missing, _fixed_clock():
+    with _fonts_in_use, scratch.in_use(), _missing_glyphs() as missing, _fixed_clock():
         try:
             ends = (f'<div id="{END}{number}"></div>' for number in itertools.count())
             html = re.sub("(?=</section>)", lambda _: next(ends), html) if may_tighten else html
@@ -88,6 +68,39 @@ def make_pdf(html: str, files: Mapping[str, bytes], may_tighten: bool = False) -
                 f"WeasyPrint could not lay out the PDF ({type(error).__name__}: {quoted(error)}). "
                 "If [style] sets css, a logo or templates, try without each to find what it cannot handle."
             ) from None
+
+
+@lru_cache(1)
+def _parsed(css: str) -> dict[str, Any]:
+    """What `render` needs of a style sheet, which all the documents of a run share."""
+    weasyprint = load_weasyprint()
+    shared = {
+        "font_config": weasyprint.text.fonts.FontConfiguration(),
+        "counter_style": weasyprint.css.counters.CounterStyle(),
+    }
+    return shared | {"stylesheets": [weasyprint.CSS(string=css, url_fetcher=_fetcher(assets.fonts(".ttf")), **shared)]}
+
+
+@atexit.register
+def _release_fonts() -> None:
+    """WeasyPrint deletes its temporary files as they are freed, which fails once Python has begun to shut down."""
+    if _parsed.cache_info().currsize:
+        _parsed.cache_clear()
+        gc.collect()
+
+
+def _fetcher(files: Mapping[str, bytes]) -> Any:
+    urls = load_weasyprint().urls
+
+    class AssetFetcher(urls.URLFetcher):  # type: ignore[name-defined,misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            name = url.removeprefix("asset:")
+            if name in files:
+                kind = MEDIA_TYPES.get(name.rpartition(".")[2], "application/octet-stream")
+                return urls.URLFetcherResponse(url, files[name], {"Content-Type": kind})
+            return super().fetch(url, headers)
+
+    return AssetFetcher(allowed_protocols={"data"})
 
 
 def _filled(page: Any) -> float:

@@ -20,7 +20,6 @@ from slr_report.jobs.folder import INDEX, Folder
 from slr_report.jobs.handouts import INSTRUCTOR, STUDENTS, class_files, pool_files
 from slr_report.jobs.records import Origin, Record, digest
 from slr_report.jobs.runner import Job, Options, Product, Run, fingerprint, run_jobs
-from slr_report.processes.workers import cores
 from slr_report.teaching.questions import check_questions
 from slr_report.teaching.roster import Student
 from slr_report.teaching.samples import Pool, draw_for, make_pool
@@ -63,7 +62,7 @@ def assign(
         files, error = {}, None
         try:
             files = class_files(list(zip(students, run.outcomes, strict=True)), folder.path)
-            files |= pool_files(pool, seed, len(students), options.jobs or cores())
+            files |= pool_files(pool, seed, len(students), options.workers)
         except ReportError as failure:  # The papers are still worth having.
             error = failure
         unwritten = folder.finish(UNFINISHED_NOTICE, files, Record(draw=draw))

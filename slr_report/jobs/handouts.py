@@ -11,7 +11,7 @@ from slr_report.formats.quiz import canvas, moodle
 from slr_report.formats.quiz.variant import DATA_FILE, Variant, make_variant
 from slr_report.jobs.runner import WORKER_DIED, Outcome
 from slr_report.outputs import writing_to, zipped
-from slr_report.processes.workers import run_all
+from slr_report.processes.workers import Workers
 from slr_report.teaching.roster import Student
 from slr_report.teaching.samples import Pool, draw_for
 
@@ -29,12 +29,12 @@ def class_files(handed: Handed, folder: Path) -> dict[str, bytes]:
     return {f"{INSTRUCTOR}/{name}": content for name, content in files.items()}
 
 
-def pool_files(pool: Pool, seed: str, students: int, jobs: int) -> dict[str, bytes]:
+def pool_files(pool: Pool, seed: str, students: int, workers: Workers) -> dict[str, bytes]:
     """A variant is a sample of its own, so that no worksheet or key gives away its answers."""
     asked = pool.config.teaching.variants
     if not (count := min(students, USUAL_VARIANTS) if asked is None else asked):
         return {}
-    made = dict(run_all(((place, partial(_variant, place, seed, pool)) for place in range(count)), jobs))
+    made = dict(workers.run_all((place, partial(_variant, place, seed, pool)) for place in range(count)))
     variants = [variant for place in range(count) if (variant := made[place])]
     if len(variants) < count:
         raise ReportError(WORKER_DIED)

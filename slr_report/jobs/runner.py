@@ -13,10 +13,10 @@ from slr_report.document.environment import BUNDLED_TEMPLATES
 from slr_report.document.results import versions
 from slr_report.errors import ConfigError, OutputError, ReportError
 from slr_report.formats.assets import STYLES
-from slr_report.formats.table import Format, warm_up
+from slr_report.formats.table import Format
 from slr_report.jobs.folder import Folder
 from slr_report.jobs.records import Origin, Record, digest
-from slr_report.processes.workers import START_METHOD, cores, run_all
+from slr_report.processes.workers import Workers
 
 WORKER_DIED = "The process making this report died, perhaps for lack of memory. Run again, with fewer --jobs."
 
@@ -56,7 +56,7 @@ class Outcome:
 class Options:
     out_dir: Path
     formats: tuple[Format, ...]
-    jobs: int | None = None
+    workers: Workers
     force: bool = False
     progress: Callable[[int, int], None] | None = None
     replace: bool = False  # Even another job's reports.
@@ -111,11 +111,9 @@ def run_jobs(jobs: Iterable[Job], total: int, folder: Folder, options: Options, 
             if not options.force and _is_current(record, job, folder):
                 conclude(Outcome(job.name, job.title, tuple(record.files), record.facts, skipped=True))
             else:
-                if START_METHOD == "fork":
-                    warm_up(*options.formats)  # Once here, and not again in each worker.
                 yield job, partial(_attempt, job.make)
 
-    for job, product in run_all(needed(), options.jobs or cores()):
+    for job, product in options.workers.run_all(needed()):
         conclude(_store(job, product or Product(error=ReportError(WORKER_DIED)), folder))
     known = {**(last.reports() if last else {}), **folder.reports()}
     absent = {name: record for name, record in known.items() if name not in outcomes and record.origin in origins}

@@ -36,8 +36,8 @@ def screen_page(candidates: list[Candidate], rows: list[dict[str, Any]], config:
     if extension == "pdf":
         from slr_report.formats.pdf import make_pdf
 
-        files = draw(charts, config.style.accent, "print") | assets.fonts(".ttf")
-        return make_pdf(styled(markup, assets.stylesheet(config.style, "print")), files)[0]
+        images = draw(charts, config.style.accent, "print")
+        return make_pdf(styled(markup, ""), assets.stylesheet(config.style, "print"), images)[0]
     page = styled(markup, assets.stylesheet(config.style, "screen"))
     return assets.embed(page, draw(charts, config.style.accent, "svg")).encode()
 

@@ -1,85 +1,58 @@
-"""Worker processes, and running many tasks on them."""
+"""Many tasks on all cores."""
 
 import contextlib
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from typing import Any, TypeVar
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from typing import TypeVar
+
+from slr_report.processes import worker
+from slr_report.processes.worker import Worker
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
-# Forking is quicker, but only Linux's system libraries are safe after it.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+MOST_FORKED = 16  # Ahead of need. Any more are started afresh when there is work for them.
 
 
-def cores() -> int:
-    """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+class Workers(contextlib.ExitStack):
+    """Make it before reading any data, which starts threads. Each worker runs `warm_up` before its first task."""
 
+    def __init__(self, count: int | None, warm_up: Callable[[], object]) -> None:
+        super().__init__()
+        self._count, self._warm_up, self._idle = count or worker.cores(), warm_up, list[Worker]()
+        self._unused = [self._started() for _ in range(min(self._count, MOST_FORKED) if worker.may_fork() else 0)]
 
-class Worker(ProcessPoolExecutor):
-    """One process to an executor, so that when it dies it takes only its own task with it."""
+    def run_all(self, tasks: Iterable[tuple[Key, Callable[[], Result]]]) -> Iterator[tuple[Key, Result | None]]:
+        """Each task's result as it finishes, or None if its process died. Tasks are taken only as they are needed."""
+        running: dict[Future[Result], tuple[Key, Worker]] = {}
 
-    def __init__(self) -> None:
-        others = set(multiprocessing.active_children())
-        super().__init__(1, multiprocessing.get_context(START_METHOD), initializer=_follow_parent)
-        self.submit(int)  # Starts the process now, before this one has grown.
-        self._started = set(multiprocessing.active_children()) - others
+        def finished() -> Iterator[tuple[Key, Result | None]]:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                key, free = running.pop(future)
+                died = isinstance(future.exception(), BrokenExecutor)
+                self._idle += [] if died else [free]
+                yield key, None if died else future.result()
 
-    def __exit__(self, *_: Any) -> None:
-        """Workers write no files, so there is nothing to wait for."""
-        for process in self._started:
-            process.kill()
-        self.shutdown(cancel_futures=True)
-
-
-def run_all(tasks: Iterable[tuple[Key, Callable[[], Result]]], count: int) -> Iterator[tuple[Key, Result | None]]:
-    """Each task's result as it finishes, or None if its process died. Tasks are taken only as they are needed."""
-    running: dict[Future[Result], tuple[Key, Worker]] = {}
-    idle: list[Worker] = []
-
-    def finished() -> Iterator[tuple[Key, Result | None]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            key, worker = running.pop(future)
-            died = isinstance(future.exception(), BrokenExecutor)
-            idle.extend([] if died else [worker])
-            yield key, None if died else future.result()
-
-    def start(task: Callable[[], Result]) -> tuple[Future[Result], Worker] | None:
-        """None where no process can be started, as without shared memory, so that this one must do the work."""
-        while True:
-            try:
-                worker = idle.pop() if idle else stack.enter_context(Worker())
-                return worker.submit(task), worker
-            except BrokenExecutor:
-                continue  # It died while idle.
-            except (OSError, NotImplementedError):
-                return None
-
-    with contextlib.ExitStack() as stack:
         for key, task in tasks:
-            done = list(finished()) if len(running) == count else []
-            if started := start(task):
-                future, worker = started
-                running[future] = key, worker
+            done = list(finished()) if len(running) == self._count else []
+            if free := self._free():
+                running[free.submit(task)] = key, free
             else:
                 done.append((key, task()))
             yield from done  # Only now, so that the worker is busy while the caller writes.
         while running:
             yield from finished()
 
+    def _free(self) -> Worker | None:
+        """None where no process can be started, so that this one must do the work."""
+        self._idle = [one for one in self._idle if one.is_alive]
+        if self._idle:
+            return self._idle.pop()
+        if fresh := self._unused.pop() if self._unused else self._started():
+            fresh.submit(self._warm_up)
+        return fresh
 
-def _follow_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    def _started(self) -> Worker | None:
+        try:
+            return self.enter_context(Worker())
+        except OSError:
+            return None

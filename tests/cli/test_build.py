@@ -10,9 +10,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import ROOT, example, fit, line, run
+from support import NO_FORKING, ROOT, example, fit, line, run, run_after
 
-from slr_report.processes import workers
+from slr_report.formats import pango as finding_pango
 
 PAIR = ("-y", "y", "-x", "x")
 CONFIG = 'data = "data.csv"\nresponse = "y"\npredictor = "x"\n'
@@ -104,7 +104,6 @@ def test_the_widest_file_allowed_fits_under_a_cap_on_memory(save):
 
 
 def test_a_failure_inside_weasyprint_costs_only_the_pdf(pango, cli, monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 1)
     monkeypatch.setattr("weasyprint.HTML.render", lambda *_, **__: 1 / 0)
     result = cli("build", "data.csv", *PAIR, "-o", "a.pdf", "-o", "a.html", "-o", "a.json")
     assert (result.exit_code, files()) == (1, ["a.html", "a.json", "data.csv"])
@@ -152,13 +151,42 @@ def test_a_full_disk_leaves_the_earlier_files_whole(cli, save, monkeypatch):
     }
 
 
-def test_without_pango_the_html_is_still_written(save):
+def test_without_pango_a_first_run_ends_well(save):
     save("broken/weasyprint.py", 'print("noise"); raise OSError("cannot load library")')
     result = run("build", "data.csv", *PAIR, env=os.environ | {"PYTHONPATH": "broken"})
-    assert (result.returncode, result.stdout, files()) == (1, "", ["broken", "data.csv", "data.html"])
-    assert "brew install pango" in result.stderr
+    assert (result.returncode, result.stdout, files()) == (0, "", ["broken", "data.csv", "data.docx", "data.html"])
+    assert len([line for line in result.stderr.splitlines() if "PDF" in line or "Pango" in line]) == 1
+    result = run(
+        "assign",
+        "data.csv",
+        *PAIR,
+        "--count",
+        1,
+        "--seed",
+        1,
+        "--out-dir",
+        "out",
+        env=os.environ | {"PYTHONPATH": "broken"},
+    )
+    assert (result.returncode, Path("out/students/student-01-worksheet.docx").exists()) == (0, True)
     result = run("build", "data.csv", *PAIR, "-o", "a.pdf", "--json", env=os.environ | {"PYTHONPATH": "broken"})
     assert (result.returncode, json.loads(result.stdout)["model"]["response"]) == (1, "y")
+
+
+@pytest.mark.parametrize(("installed", "advice"), [(False, "brew install"), (True, "DYLD_FALLBACK_LIBRARY_PATH=brew`")])
+def test_a_mac_is_told_the_true_cause(installed, advice, save, monkeypatch):
+    save("brew/libpango-1.0.dylib" if installed else "brew/other.dylib", "")
+    monkeypatch.setattr(finding_pango, "MAC_LIBRARIES", ["brew"])
+    monkeypatch.setitem(sys.modules, "weasyprint", None)
+    with monkeypatch.context() as mac, pytest.raises(finding_pango.NoPango, match=advice):
+        mac.setattr(sys, "platform", "darwin")
+        finding_pango.load_weasyprint()
+
+
+def test_a_pdf_leaves_no_temporary_files(pango):
+    Path("temporary").mkdir()
+    assert run("build", "data.csv", *PAIR, env=os.environ | {"TMPDIR": os.path.abspath("temporary")}).returncode == 0
+    assert [path.name for path in Path("temporary").iterdir() if "jinja2-cache" not in path.name] == []
 
 
 def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(pango, save):
@@ -190,9 +218,8 @@ def test_a_bare_environment_is_silent_and_gives_the_same_bytes_as_the_library(pa
         assert path.read_bytes() == path.with_stem("a").read_bytes(), path
 
 
-def test_spawned_helpers_give_the_same_bytes(cli, monkeypatch):
-    monkeypatch.setattr(workers, "START_METHOD", "spawn")
-    assert cli("build", "data.csv", *PAIR, "-o", "a.html").exit_code == 0
+def test_spawned_helpers_give_the_same_bytes():
+    assert run_after(NO_FORKING, "build", "data.csv", *PAIR, "-o", "a.html").returncode == 0
     assert Path("a.html").read_bytes() == fit("data.csv").save("b.html")[0].read_bytes()
 
 

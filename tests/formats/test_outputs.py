@@ -65,7 +65,7 @@ def test_users_text_stays_text(pango):
 
 def test_making_a_pdf_reads_no_file(pango, save, caplog):
     secret = Path(save("secret.txt", "do not attach")).resolve()
-    content, _ = make_pdf(f'<title>a</title><link rel="attachment" href="{secret.as_uri()}"><p>a', {})
+    content, _ = make_pdf(f'<title>a</title><link rel="attachment" href="{secret.as_uri()}"><p>a', "", {})
     assert not pypdf.PdfReader(save("a.pdf", content)).attachments
     assert "protocol" in caplog.text
 

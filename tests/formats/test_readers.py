@@ -75,7 +75,7 @@ def test_a_caption_stays_with_its_table_wherever_the_page_ends(pango):
     head = "<caption>Caption</caption><thead><tr><th>A</th></tr></thead>"
     table = f'<div class="table long"><table>{head}{rows}</table></div>'
     gaps = "".join(f'<div style="break-before: page; height: {mm}mm">.</div>{table}' for mm in range(230, 257, 2))
-    content, _ = make_pdf(f"<title>a</title><style>{assets.bundled_css('document', 'print')}</style>{gaps}", {})
+    content, _ = make_pdf(f"<title>a</title>{gaps}", assets.bundled_css("document", "print"), {})
     pages = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages]
     assert ["Row1" in page for page in pages if "Caption" in page] == [True] * 14
 

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import signal
 import subprocess
@@ -10,11 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from support import COMMAND, fit, line, visible
+from support import COMMAND, NO_FORKING, fit, line, run_after, visible
 
 from slr_report.file_names import file_names
 from slr_report.jobs import batch as batches
-from slr_report.processes import workers
 
 PAIR = ("data.csv", "-y", "y", "-x", "x", "--by", "site", "--out-dir", "out")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="injects a fault by forking, or reads /proc")
@@ -94,26 +92,41 @@ def test_a_file_that_we_did_not_write_is_never_replaced(name, batch, save):
 
 
 @linux_only
-def test_a_worker_that_dies_takes_only_its_own_report(batch, monkeypatch):
+def test_a_worker_that_dies_takes_only_its_own_report():
     sites("a", "b", "c", "d")
-    analyze = batches.analyze_dataset
-
-    def fatal(dataset, *arguments, **options):
-        return os.kill(os.getpid(), signal.SIGKILL) if dataset.group == "b" else analyze(dataset, *arguments, **options)
-
-    monkeypatch.setattr(batches, "analyze_dataset", fatal)
-    assert batch("--jobs", 2).exit_code == 3
+    fault = """
+        import os
+        from slr_report.jobs import batch
+        analyze = batch.analyze_dataset
+        batch.analyze_dataset = lambda data, *more, **named: (
+            os.kill(os.getpid(), 9) if data.group == "b" else analyze(data, *more, **named)
+        )
+    """
+    assert run_after(fault, "batch", *PAIR, "--format", "json", "--jobs", 2).returncode == 3
     assert shown() == ["a.json", "c.json", "d.json"]
     assert "died" in index()["b"]["reason"]
 
 
-def test_spawned_workers_give_the_same_bytes(cli, monkeypatch):
+@pytest.mark.parametrize("preparation", ["", NO_FORKING])
+def test_workers_give_the_same_bytes_however_they_start(preparation, cli):
     sites("a", "b")
     cli("batch", *PAIR)
-    forked = Path("out/a.html").read_bytes()
-    monkeypatch.setattr(workers, "START_METHOD", "spawn")
-    assert cli("batch", *PAIR, "--force", "--jobs", 1).exit_code == 0
-    assert Path("out/a.html").read_bytes() == forked
+    alone = Path("out/a.html").read_bytes()
+    assert run_after(preparation, "batch", *PAIR, "--force", "--jobs", 1).returncode == 0
+    assert Path("out/a.html").read_bytes() == alone
+
+
+@linux_only
+@pytest.mark.parametrize("call", [("batch", *PAIR, "--jobs", 2), ("build", *PAIR[:5], "-o", "a.html")])
+def test_workers_are_forked_while_there_is_one_thread(call):
+    sites("a", "b")
+    watch = """
+        import os
+        from slr_report.processes import worker
+        worker.cores = lambda: 2
+        os.register_at_fork(before=lambda: print(len(os.listdir("/proc/self/task")), flush=True))
+    """
+    assert run_after(watch, *call).stdout.split() == ["1", "1"]
 
 
 def test_many_configs_read_their_data_once_and_keep_their_gates(cli, save, monkeypatch):
