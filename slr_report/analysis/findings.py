@@ -39,6 +39,7 @@ from slr_report.data.sample import Sample
 Strength = Literal["negligible", "weak", "moderate", "strong", "very strong"]
 STRENGTHS: dict[Strength, float] = {"very strong": 0.9, "strong": 0.7, "moderate": 0.4, "weak": 0.1, "negligible": 0}
 MOST_TOLD = 3
+PLAIN_RANKS = 3.5  # Spearman's correlation, in its standard errors.
 LITTLE_EXPLAINED, NEXT_TO_NOTHING_EXPLAINED = 0.05, 0.001
 
 
@@ -230,6 +231,14 @@ class Findings:
     def association(self) -> Association:
         is_independent = self.assumptions["independence"].verdict != "not_met"
         return association_of(self.model, self.fit.r, self.config.confidence, is_independent)
+
+    @property
+    def only_ranks_agree(self) -> bool:
+        """Whether a robust interval spans zero for want of rows far out in x, though the two plainly rise together."""
+        if self.answer.method != "robust" or self.answer.standing != "open" or self.sample.predictor.levels:
+            return False
+        rho = (self.association.spearman or 0) * np.sign(self.coefficients[1].estimate)
+        return bool(self.test.rejected and rho > max(STRENGTHS["moderate"], PLAIN_RANKS / self.model.size**0.5))
 
     @cached_property
     def _spread_ratios(self) -> list[float]:

@@ -21,7 +21,7 @@ from slr_report.analysis.model import Model, fit_model
 from slr_report.analysis.ranges import Coverage, Ranges, Shape, coverage_of, fit_ranges, folds, settled
 from slr_report.analysis.structured_fit import SeasonEffects, total_effect
 from slr_report.analysis.subsample import subsample
-from slr_report.analysis.timeline import Cycle, Scale, cycle_at
+from slr_report.analysis.timeline import Cycle, Scale, continued, cycle_at
 from slr_report.config.settings import Config
 from slr_report.data.calendar import is_named_as_time
 from slr_report.data.sample import Sample
@@ -72,7 +72,10 @@ class Outlook:
         if self._ranges and self._shape:
             # A curve says nothing beyond the data, so it stays at its end, in a range that takes in the line's too.
             inside = at.clip(base.x.min(), base.x.max()) if self._shape.pieces else at
-            adapted = self._ranges(inside)
+            adapted, shape = self._ranges(inside), self._shape
+            if shape.design.levels or not (shape.pieces or shape.log_x or shape.log_y):
+                # The ranges were learned from some of the rows, but the line and the groups' means from all.
+                adapted = np.array([fit, np.minimum(adapted[1], fit), np.maximum(adapted[2], fit)])
             spanning = [adapted[0], np.fmin(adapted[1], found[1]), np.fmax(adapted[2], found[2])]
             found = np.where(np.isnan(adapted), found, np.where(inside == at, adapted, spanning))
         if self._cycles:
@@ -196,13 +199,20 @@ class Outlook:
         """The seasons, if the answer allows for them and a value of x is enough to tell them."""
         answer = self.answer
         cycles = answer.allowance.seasons if answer.estimate.season_effects and self._is_along_x else ()
-        return cycles if all(cycle.column is None for cycle in cycles) else ()
+        x = self.sample.x
+        known = (one.column is None or np.array_equal(continued(one, x, x).codes, one.codes) for one in cycles)
+        return cycles if all(known) else ()
 
     def _cycles_at(self, x: Floats) -> tuple[Cycle, ...]:
         origin = self.sample.predictor.origin
         days = (np.datetime64(origin) - np.datetime64(0, "s")) / np.timedelta64(1, "D") if origin else 0
         scale: Scale = "date" if origin else "year"
-        return tuple(cycle_at(x + days, scale, one.name, one.phase is not None) for one in self._cycles)
+        return tuple(
+            continued(one, self.sample.x, x)
+            if one.column
+            else cycle_at(x + days, scale, one.name, one.phase is not None)
+            for one in self._cycles
+        )
 
     # The shape of the scatter.
 
@@ -256,7 +266,8 @@ class Outlook:
         """Within the declared limits, or else a floor or a ceiling that the data show."""
         response, y, pile = self.sample.response, self.sample.y, self.discovered.get("pile_up")
         sides = {pile.side} if isinstance(pile, PileUp) else set()
-        sides = {"floor", "ceiling"} if self.checks["normality"].reason == "binary" else sides
+        if self.checks["normality"].reason == "binary" or getattr(pile, "other_end", None):
+            sides = {"floor", "ceiling"}
         floor = y.min() if "floor" in sides else 0 if y.min() >= 0 else -np.inf
         ceiling = y.max() if "ceiling" in sides else np.inf
         declared = (floor if response.minimum is None else response.minimum), response.maximum

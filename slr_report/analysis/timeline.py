@@ -36,6 +36,7 @@ FINER: dict[Scale, tuple[dict[Part, float], ...]] = {
     "date": ({"clock": 24 * 60}, {"hour": 24}),
 }
 PERIODS: dict[tuple[Scale, Part], float] = {("date", "month"): 365.25, ("year", "month"): 1, ("date", "hour"): 1}
+LENGTHS: dict[Part, int] = {"quarter": 4, "month": 12, "weekday": 7, "hour": 24}
 # Such dates belong to the thing measured, and say nothing of when it was measured.
 NOT_WHEN_OBSERVED = r"(?i)born|birth|dob|yob|built|found|model|manufact|remod|death|died"
 FEWEST_PERIODS, FEWEST_COUNTED, LEAST_DATED = 7, 20, 0.9
@@ -92,7 +93,11 @@ def find_timeline(sample: Sample, others: list[Column]) -> Timeline | None:
     ]
     found = [timeline for column in candidates if (timeline := _timeline(column, parts, sample))]
     found = [one for one in found if len(one.sequence.starts) >= FEWEST_PERIODS or one.column == x.name]
-    return max(found, key=lambda one: (len(one.sequence.starts), len(one.cycles)), default=None)
+
+    def merit(one: Timeline) -> tuple[int, int, bool]:
+        return len(one.sequence.starts), len(one.cycles), one.column == x.name or is_named_as_time(one.column)
+
+    return max(found, key=merit, default=None)
 
 
 def declared_timeline(sample: Sample) -> Timeline | None:
@@ -173,6 +178,12 @@ def _cycles_of(values: Floats, scale: Scale, sequence: Sequence) -> Iterator[Cyc
         yield cycle_at(times, scale, "weekday", is_smooth=False)
     if scale == "date" and days_apart < 0.5:
         yield cycle_at(times, scale, "hour", is_smooth=days_apart < 0.03)
+
+
+def continued(cycle: Cycle, known: Floats, times: Floats) -> Cycle:
+    """At other times, if it moves on by one with each step of the `known` times, which are its own rows'."""
+    steps = np.round((times - known[0]) / np.diff(np.unique(known)).min()).clip(-1e15, 1e15).astype(np.int64)
+    return replace(cycle, codes=(cycle.codes[0] + steps) % LENGTHS[cycle.name])
 
 
 def cycle_at(times: Floats, scale: Scale, part: Part, is_smooth: bool) -> Cycle:

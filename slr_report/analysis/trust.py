@@ -17,7 +17,7 @@ Concern = Literal[
     "binary", "lone_groups", "serial", "shared_trend", "repeated_labels", "convenience", "disputed",
     "unequal", "maybe_unequal", "shape", "maybe_shape", "method", "too_few_rows", "arithmetic", "codes", "lurking",
     "outlier_group", "groups", "pile_up", "season", "repeats", "missing", "short_series", "logs",
-    "misses_zero", "undercovers", "few_residuals", "untried", "unsteady",
+    "misses_zero", "undercovers", "few_residuals", "untried", "unsteady", "pooled",
 ]  # fmt: skip
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
@@ -116,6 +116,7 @@ class _Signs:
                 "arithmetic": "arithmetic" in self.kinds,
                 "lurking": "lurking" in self.kinds,
                 "groups": self.groups,
+                "pooled": getattr(self.found.discovered.get("repeats"), "own", None) is not None,
                 "pile_up": self.piled,
                 "fragile": self.fragile,
                 "curve": self.curved and not self.binary,

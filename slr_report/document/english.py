@@ -102,6 +102,8 @@ def name_in_words(name: str) -> tuple[str, str | None]:
 
 
 SMALLER_SCALES = {"thousand": "", "million": f"{NO_BREAK}thousand", "billion": f"{NO_BREAK}million"}
+PLAIN_NUMBER = re.compile(rf"{MINUS}?[\d,]+(\.\d+)?")
+SCALE_WORDS = tuple(NO_BREAK + word for word in SMALLER_SCALES)
 
 
 @dataclass(frozen=True)
@@ -151,28 +153,39 @@ class Unit:
     def attach(self, number: str) -> str:
         """A number with its unit."""
         size = number.removeprefix(MINUS)
-        if smaller := self._on_a_smaller_scale(number):
-            return smaller
+        if self._wants_smaller_scale(number):
+            return self._smaller.attach(_thousandfold(number))
+        if self.prefix and not self.many.startswith(SCALE_WORDS) and re.fullmatch(r"[\d,]+\.\d", size):
+            return reworded(MINUS * (size != number) + f"{self.prefix}{size}0{self.many}", number)
         unit = self.one if size == "1" else self.many
         return reworded(MINUS * (size != number) + self.prefix + size + unit, number)
 
     def attach_to_range(self, low: str, high: str) -> str:
         """Two numbers, with the unit once or on each as is usual."""
-        if self._on_a_smaller_scale(low) or self._on_a_smaller_scale(high):
-            return between(map(self.attach, (low, high)))
+        if any(map(self._wants_smaller_scale, (low, high))) and all(map(PLAIN_NUMBER.fullmatch, (low, high))):
+            return self._smaller.attach_to_range(_thousandfold(low), _thousandfold(high))
         repeated = self.prefix or self.many.startswith("%")
         return between((self.split[0].attach(low) if repeated else low, self.attach(high)))
 
-    def _on_a_smaller_scale(self, number: str) -> str | None:
-        """Nobody writes $0.043 thousand for $43, or 0.02 million for 20 thousand."""
-        scale = re.match(rf"{NO_BREAK}(thousand|million|billion)\b", self.many)
-        digits = re.fullmatch(rf"{MINUS}?0\.(\d*[1-9]\d*)", number)
-        if not (scale and digits) or (scale[1] != "thousand" and digits[1][0] != "0"):
-            return None
-        rest = SMALLER_SCALES[scale[1]] + self.many[scale.end() :]
-        value = number.values[0] if isinstance(number, Shown) and number.values else float(number.replace(MINUS, "-"))
-        assert isinstance(value, float)
-        places = max(len(digits[1]) - 3, 0)
-        shown = float(number.replace(MINUS, "-") + "e3")
-        text = fixed(shown, 2 if places == 1 and self.prefix and not rest else places)
-        return Unit(self.prefix, rest, rest).attach(Shown.of(text, 1000 * value))
+    def _wants_smaller_scale(self, number: str) -> bool:
+        """Nobody writes $5.003 thousand for $5,003, 0.8 thousand cars for 800, or 0.02 million for 20 thousand."""
+        if not (self.many.startswith(SCALE_WORDS) and PLAIN_NUMBER.fullmatch(number)):
+            return False
+        size = abs(_read(number))
+        return bool(self.prefix or not 1 <= size < 1000) if self.many.startswith(SCALE_WORDS[0]) else 0 < size < 0.1
+
+    @property
+    def _smaller(self) -> "Unit":
+        scale = next(word for word in SCALE_WORDS if self.many.startswith(word))
+        rest = SMALLER_SCALES[scale.strip()] + self.many.removeprefix(scale)
+        return Unit(self.prefix, rest, rest)
+
+
+def _thousandfold(number: str) -> str:
+    value = number.values[0] if isinstance(number, Shown) and number.values else _read(number)
+    assert isinstance(value, float)
+    return Shown.of(fixed(1000 * _read(number), max(len(number.partition(".")[2]) - 3, 0)), 1000 * value)
+
+
+def _read(number: str) -> float:
+    return float(number.replace(MINUS, "-").replace(",", ""))

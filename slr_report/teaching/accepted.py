@@ -1,6 +1,7 @@
 """The numbers that each question asks for, by every route that honest working can take."""
 
 import math
+from dataclasses import replace
 
 from slr_report.analysis.prediction import Prediction
 from slr_report.document import numbers
@@ -75,7 +76,7 @@ def test_statistic(working: Working) -> list[Accepted]:
     if not found.effect:
         return f_statistic(working)
     reach = through(lambda b, se: (b - found.config.null_slope) / se, working.slopes[0], working.std_error)
-    printed_in = None if found.config.null_slope else "coefficients"
+    printed_in = None if found.config.null_slope or found.config.teaching.preset == "exam" else "coefficients"
     return [working.accept("t_statistic", "statistic", found.test.statistic, reach, printed_in)]
 
 
@@ -95,8 +96,9 @@ def effect(working: Working) -> list[Accepted]:
         return []
     reach = through(working.found.per_step, working.slopes[0])
     decimals = numbers.visible_decimals(found.estimate, working.digits.y.effect_decimals(found))
-    is_the_slope = found.step.on_model_scale == 1 and not working.digits.y.logged
-    return [working.accepted("effect", found.estimate, reach, decimals, "coefficients" if is_the_slope else None)]
+    answer = working.accepted("effect", found.estimate, reach, decimals)
+    is_the_slope = answer.low <= working.found.coefficients[1].estimate <= answer.high
+    return [replace(answer, printed_in="coefficients") if is_the_slope else answer]
 
 
 def intercept(working: Working) -> list[Accepted]:

@@ -37,7 +37,7 @@ QUESTIONS = {
         Question("sums_of_squares", 3, 4, "anova", accepted.sums_of_squares),
         Question("r_squared", needs="anova", numbers=accepted.r_squared),
         Question("adjusted_r_squared", needs="anova", numbers=accepted.adjusted_r_squared, is_usual=False),
-        Question("conditions", is_usual=False),
+        Question("conditions", lines=5, is_usual=False),
         Question("random_sample"),
         Question("independence", needs="order"),
         Question("linearity", needs="residuals"),

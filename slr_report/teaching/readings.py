@@ -5,8 +5,12 @@ from typing import Literal
 
 import numpy as np
 
+from slr_report.analysis.assumptions.diagnosis import diagnose
+from slr_report.analysis.assumptions.root_causes import SHAPES
 from slr_report.analysis.assumptions.verdict import Check
 from slr_report.analysis.findings import Findings
+from slr_report.analysis.influence import Row
+from slr_report.analysis.model import refit_without
 
 Verdict = Literal["met", "not_met", "arguable", "unknown"]
 # Multiples of alpha. Outside the first and the last, a printed p-value settles the matter unless a plot is plain.
@@ -18,9 +22,11 @@ NOTHING_TO_SEE = ("not_stated", "no_order", "repeated_labels", "two_values", "on
 class Reading:
     verdict: Verdict
     check: Check
+    is_decisive: bool  # Nobody could call it borderline.
     p_value: float | None = None  # Of the test that the worksheet prints.
     rejects: bool = False
     widens: bool = False  # The residuals are larger at high fitted values.
+    but_for: Row | None = None  # One row, without which a plot or a test would show no such fault.
 
     @property
     def tempts(self) -> bool:
@@ -35,13 +41,27 @@ def read_assumptions(found: Findings) -> dict[str, Reading]:
     if found.assumptions["independence"].reason != "repeats":
         printed["independence"] = tests.durbin_watson
     widens = bool(np.dot(model.residuals**2, model.fitted - model.y_mean) > 0)
-    readings = {}
+    readings, (row, clear_without) = {}, _one_row(found)
     for name, check in found.assumptions.items():
         test = printed.get(name)
         p_value = test.p_value if test else None
         verdict = _by_eye(check) if p_value is None else _with_test(check, p_value / alpha)
-        readings[name] = Reading(verdict, check, p_value, p_value is not None and p_value < alpha, widens)
+        alphas = (check.p_value or 0) / alpha if p_value is None else p_value / alpha
+        is_decisive = alphas > IDLE and check.verdict == "met" if verdict == "met" else alphas < DECISIVE
+        is_its_doing = name in clear_without and (verdict != "met" or bool(found.influential.count))
+        but_for, rejects = row if is_its_doing else None, p_value is not None and p_value < alpha
+        readings[name] = Reading(verdict, check, is_decisive and not but_for, p_value, rejects, widens, but_for)
     return readings
+
+
+def _one_row(found: Findings) -> tuple[Row | None, set[str]]:
+    """A row that is influential or wild, and the assumptions that would be met without it."""
+    rows = found.influential.worst if found.influential.count else found.outliers.worst if found.chance.too_far else ()
+    rest = refit_without(found.model, np.arange(found.model.n) == rows[0].position) if rows else None
+    if rest is None or rest.is_exact:
+        return None, set()
+    after = diagnose(rest, found.sample.predictor.levels, None)
+    return rows[0], {name for name in SHAPES if getattr(after, name).verdict == "met"}
 
 
 def _by_eye(check: Check) -> Verdict:

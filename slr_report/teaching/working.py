@@ -101,7 +101,10 @@ class Working:
 
     def accept(self, name: str, kind: str, value: float, reach: Span, printed_in: str | None = None) -> Accepted:
         """A number that is given to the digits of its kind."""
-        return self.accepted(name, value, reach, self.digits.decimals(kind, value), printed_in)
+        decimals = self.digits.decimals(kind, value)
+        if 0 < abs(value) < 10 ** (1 - decimals):  # The range would be as wide as the number is large.
+            decimals = numbers.decimals_for(value, 2)
+        return self.accepted(name, value, reach, decimals, printed_in)
 
     def accept_response(self, name: str, value: float, on_model_scale: Span, printed_in: str | None = None) -> Accepted:
         """A number in the response's own units."""

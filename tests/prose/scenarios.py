@@ -40,6 +40,11 @@ def plus(frame, *points):
     return pd.concat([frame, pd.DataFrame(points, columns=["x", "y"])], ignore_index=True)
 
 
+def wobble(rows):
+    """x about its own person's mean."""
+    return rows.x - rows.groupby("person").x.transform("mean")
+
+
 def wandering(memory, n=60, seed=0):
     series = noise(n, seed)
     for row in range(1, n):
@@ -501,12 +506,20 @@ QUIZZES = {
     "two-groups": lambda: fit(groups([5, 5.2]), teaching=EVERY_QUESTION | {"preset": "run_it_yourself"}),
     "drifting": lambda: fit(in_order(0.8), file_order=True, teaching=JUDGED),
     "few": lambda: fit(line(n=5), teaching=JUDGED),
+    "one-point": lambda: fit(plus(line(n=40), (20, 30)), teaching=JUDGED),
     "weak": lambda: fit(line(0.1), teaching={"questions": ["scatter"]}),
     "near-zero": lambda: fit(line().assign(x=lambda rows: rows.x - 0.9), teaching={"questions": ["intercept"]}),
 }
 OWN = [{"ask": "Predict y at {{ round(x_mean) }}.", "number": "intercept + slope * round(x_mean)"}]
 scenario("own-number", "extra", lambda: fit(line(), teaching={"extra": OWN}), "key")
 scenario("declared-subjects", "data", lambda: fit(made.subjects(), subject="person"), "worksheet")
+scenario("pooled-sets", "summary", lambda: fit(made.subjects().assign(y=lambda rows: rows.y + 2 * wobble(rows))))
+scenario(
+    "two-piles", "summary", lambda: fit(groups([15, 5], 40, 100).assign(y=lambda rows: rows.y.round().clip(0, 52)))
+)
+scenario("ranks-agree", "summary relationship", lambda: fit(plus(line(1, 30), (60, 90), (70, 15))))
+scenario("far-row-key", "relationship", lambda: fit(plus(line(), (6, 23))), "key")
+scenario("steady-means", "summary", lambda: fit(plus(groups([5, 15, 25], sizes=5), ("a", 11))))
 scenario("own-marks", "", lambda: fit(line(), teaching=TEACHING), "marking")
 scenario("by-yourself", "top", lambda: fit(groups([5, 8]), teaching={"preset": "run_it_yourself"}), "worksheet")
 scenario("file-order", "data assumptions", lambda: fit(in_order(0.8), file_order=True), "worksheet")

@@ -27,7 +27,7 @@ JUDGED = ("linearity", "equal_variance", "normality")
 COST_OF_A_LOG = 1.03
 FAR_BETTER_THOUGH_BENT, FAR_BETTER, BETTER = 0.7, 0.8, 0.9  # The typical error on logs, over that without.
 LEAST_EVIDENCE = 4  # The gain in log likelihood.
-LARGE_GAIN, CLEAR_GAIN, SOME_GAIN, SMALL_LOSS = 0.25, 0.15, 0.01, 0.05  # In r².
+LARGE_GAIN, CLEAR_GAIN, FAIR_GAIN, SOME_GAIN, SMALL_LOSS = 0.25, 0.15, 0.1, 0.01, 0.05  # In r².
 LEAST_EXPLAINED, CLOSE_ALREADY = 0.1, 0.98  # The r² on logs, and without.
 FEWEST_VALUES, STRAIGHTER = 8, 0.6
 Degree = Literal["far", "somewhat"]
@@ -79,7 +79,7 @@ def _degree(error: float, gain: float, mends: bool, before: Check, after: Check 
         return "far" if gain > LARGE_GAIN or (gain > SOME_GAIN and error <= FAR_BETTER_THOUGH_BENT) else None
     if gain >= CLEAR_GAIN or (error <= FAR_BETTER and gain > -SMALL_LOSS):
         return "far"
-    return "somewhat" if mends and is_gross(before) and error <= BETTER else None
+    return "somewhat" if error <= BETTER and (gain >= FAIR_GAIN or (mends and is_gross(before))) else None
 
 
 def find_logs(scene: Scene, advice: Advice) -> Logs | None:

@@ -64,7 +64,9 @@ def adjust(scene: Scene, allowance: Allowance, is_clear: bool, is_lumpy: bool) -
     trials = sorted(_trials(scene), key=lambda trial: -trial.explains)
     level = LEVEL / max(len(trials), 1)
     trials = [trial for trial in trials if trial.explains_p_value < level]
-    is_clear = is_clear and summarise_fit(scene.model).r_squared >= LEAST_CORRELATION**2
+    # Groups far apart leave the overall correlation faint, however sure its sign.
+    is_split = any(trial.explains >= SPLITS and 0 < trial.groups <= FEW_GROUPS for trial in trials)
+    is_clear = is_clear and (is_split or summarise_fit(scene.model).r_squared >= LEAST_CORRELATION**2)
 
     def confirmed(chosen: list[Trial]) -> Iterator[Adjusted]:
         honest = (trial for trial in chosen[:MOST_CHECKED] if trial.grouped or not _is_related(scene, trial.name))

@@ -26,6 +26,7 @@ class PileUp(Discovery):
     value: float
     share: float
     suits: Literal["logistic", "count", "tobit"] = "tobit"
+    other_end: tuple[float, float] | None = None  # The value and the share of a second pile.
     without: Test | None = None  # Among the other rows.
     mask: NDArray[np.bool_] = field(repr=False)
 
@@ -40,16 +41,25 @@ def find_pile_up(scene: Scene, allowance: Allowance) -> PileUp | None:
     values, counts = np.unique(sample.y[subsample(model.n)], return_counts=True)
     at_top = counts[-1] > counts[0] or len(values) == 2
     ordered, value = (counts[::-1], sample.y.max()) if at_top else (counts, sample.y.min())
-    mask, beside = sample.y == value, ordered[1 : 1 + NEIGHBOURS].max(initial=0)
+    mask = sample.y == value
     side: Side = "ceiling" if at_top else "floor"
     pile = PileUp(column=sample.response.name, side=side, value=float(value), share=float(mask.mean()), mask=mask)
     if model.n >= FEWEST_ROWS and (mask | (sample.y == sample.y.min())).all() and len(values) == 2:
         return replace(pile, suits="logistic")
     is_count = value == 0 and not at_top and not (values % 1).any() and values[-1] <= LARGEST_COUNT
-    towers = ordered[0] >= TIMES_ITS_NEIGHBOURS * beside and special.bdtr(beside, beside + ordered[0], 0.5) < LEVEL
-    if not ((mask.mean() >= LEAST_SHARE and towers) or (is_count and mask.mean() >= FEW_COUNTS and mask.sum() >= 10)):
+    if not (_towers(ordered, mask.mean()) or (is_count and mask.mean() >= FEW_COUNTS and mask.sum() >= 10)):
         return None
+    far = sample.y.min() if at_top else sample.y.max()
+    if _towers(ordered[::-1], share := float(np.mean(sample.y == far))):
+        pile, is_count = replace(pile, other_end=(float(far), share)), False
     rest = refit_without(model, mask) if len(np.unique(sample.y[~mask][:1000])) > 1 else None
     rest = None if rest is None or rest.is_exact else rest
     without = allowance.keeping(~mask).test(rest, scene.config.against_zero()) if rest else None
     return replace(pile, suits="count" if is_count else "tobit", without=without, rest=rest)
+
+
+def _towers(counts: NDArray[np.intp], share: float) -> bool:
+    """Whether the first of the values is a pile."""
+    first, beside = counts[0], counts[1 : 1 + NEIGHBOURS].max(initial=0)
+    is_tall = share >= LEAST_SHARE and first >= TIMES_ITS_NEIGHBOURS * beside
+    return bool(is_tall and special.bdtr(beside, beside + first, 0.5) < LEVEL)

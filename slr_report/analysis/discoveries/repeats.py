@@ -6,9 +6,11 @@ from typing import ClassVar
 import numpy as np
 from scipy import special
 
+from slr_report.analysis.allowance import Allowance
 from slr_report.analysis.discoveries.discovery import LEVEL, Discovery, Kind
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.discoveries.units import FEWEST_EVEN, FEWEST_NAMED, Candidate, candidates, units_of
+from slr_report.analysis.inference import Test
 from slr_report.analysis.model import Model
 from slr_report.analysis.timeline import Codes, Timeline
 from slr_report.analysis.unequal_groups import less_means, varies_within
@@ -19,6 +21,7 @@ PLAIN_LIKENESS, MOSTLY_WITHIN = 0.2, 0.7
 NOTABLE_EFFECT, LARGE_EFFECT = 1.3, 1.6
 DOUBLING = 2  # A few units cost so many degrees of freedom that a weak likeness must do this much.
 LEVEL_WHERE_IT_MATTERS = 0.1
+FAR_APART = 1.3  # One slope over another.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,6 +36,7 @@ class Repeats(Discovery):
     pairs: int | None  # Where that is a paired comparison, how many are complete.
     unidentified: int = 0  # Rows with no unit, which each count as one of their own.
     also: str | None = None  # A second column, which groups the rows across the units.
+    own: Test | None = None  # Each unit against itself, where the answer is not that and differs much from it.
     codes: Codes = field(repr=False)
     crossed: Codes | None = field(default=None, repr=False)
 
@@ -60,6 +64,20 @@ def find_repeats(scene: Scene, model: Model, timeline: Timeline | None, is_curve
         return None
     blanks = int(scene.sample.column(best.column or "").values.isna().sum())
     return replace(_with_crossing(best, model, tried, timeline), units=best.units - blanks, unidentified=blanks)
+
+
+def with_own_slope(one: Repeats, scene: Scene, allowance: Allowance, answer: Test) -> Repeats:
+    """Differences between units can hide, or pass for, what happens within them."""
+    model, pooled = scene.model, answer.estimate
+    if not (allowance.are_units and pooled) or allowance.within:
+        return one
+    if len(np.unique(one.codes[varies_within(model.x, one.codes)])) < FEWEST_NAMED:
+        return one
+    own = replace(allowance, within=True).test(model, scene.config.against_zero())
+    if own is None or own.estimate is None or own.conf_low is None or own.conf_high is None:
+        return one
+    differs = not (own.conf_low <= pooled <= own.conf_high or 1 / FAR_APART < own.estimate / pooled < FAR_APART)
+    return replace(one, own=own) if differs else one
 
 
 def _with_crossing(one: Repeats, model: Model, others: list[Candidate], timeline: Timeline | None) -> Repeats:

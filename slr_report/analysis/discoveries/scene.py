@@ -86,4 +86,7 @@ def are_bands_of(codes: Codes, values: Floats) -> bool:
     if not len(gaps) or gaps.min() < 0:
         return not len(gaps)
     # Ranges that were cut from the values adjoin. Groups that merely differ a great deal have space between them.
-    return not (len(np.unique(values)) >= MANY_VALUES and np.median(gaps) > 0.5 * less_means(values, codes).std() > 0)
+    if len(np.unique(values)) < MANY_VALUES or not (spread := less_means(values, codes).std()):
+        return True
+    bulks = pd.Series(values).groupby(codes).quantile([0.05, 0.95]).sort_values().to_numpy()
+    return not (np.median(gaps) > 0.5 * spread or np.median(np.diff(bulks)[1::2]) > 2 * spread)

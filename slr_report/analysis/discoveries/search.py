@@ -17,6 +17,7 @@ from slr_report.analysis.discoveries.lurking import Adjusted, Adjustments, adjus
 from slr_report.analysis.discoveries.missing import find_missing
 from slr_report.analysis.discoveries.outlier_group import find_outlier_group
 from slr_report.analysis.discoveries.pile_up import find_pile_up
+from slr_report.analysis.discoveries.repeats import with_own_slope
 from slr_report.analysis.discoveries.scene import Scene
 from slr_report.analysis.discoveries.structure import Structure
 
@@ -61,6 +62,8 @@ def survey(scene: Scene, structure: Structure, answer: Answer) -> Survey:
     if isinstance(shape, Curve):
         diagnosis = replace(diagnosis, linearity=replace(diagnosis.linearity, verdict="not_met"))
 
+    if structure.repeats and not others.reverses:
+        structure = replace(structure, repeats=with_own_slope(structure.repeats, scene, answer.allowance, answer.test))
     found = filter(None, (arithmetic, codes, others.reverses, shape, pile_up, *structure.found, find_missing(scene)))
     discoveries = sorted(found, key=lambda one: get_args(Kind).index(one.kind))
     if season and isinstance(shape, Curve) and scene.model.ss_error > model.ss_error * (1 + diagnosis.linearity.share):

@@ -42,12 +42,13 @@ class Structure:
 
 
 def declared_structure(scene: Scene) -> Structure:
-    """For a lesson or a special fit, which see only the two columns and the declared order."""
+    """For a lesson or a special fit, which see only the two columns and any declared order or subject."""
     model = scene.model
     # Counted rows do not say in what order their observations came.
     timeline = None if model.weight_type == "frequency" else declared_timeline(scene.sample)
     diagnosis = diagnose_any(model, scene.sample.predictor.levels, timeline.sequence if timeline else None)
-    return Structure(timeline, model, diagnosis)
+    repeats = find_repeats(scene, model, None, is_curved=False) if scene.config.subject else None
+    return Structure(timeline, model, diagnosis, repeats=repeats)
 
 
 def find_structure(scene: Scene) -> Structure:

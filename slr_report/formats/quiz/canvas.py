@@ -96,7 +96,7 @@ def menu_of_ranges(answer: Accepted, words: dict[str, str], chance: random.Rando
     grain = max(1, 10 ** math.floor(math.log10(step)) // 10)
     starts = [start for start in range(low // grain * grain, high - step, -grain) if start + step > high]
     start = min(starts, key=lambda one: (one % step != 0, one % (5 * grain) != 0, abs(2 * one + step - low - high)))
-    right = chance.randrange(1, RANGES_IN_A_MENU - 1)
+    right = chance.randrange(RANGES_IN_A_MENU)
     edges = [
         numbers.fixed((start + step * (place - right)) * unit, answer.decimals) for place in range(1, RANGES_IN_A_MENU)
     ]

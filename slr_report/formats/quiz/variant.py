@@ -89,12 +89,14 @@ def make_variant(document: Document, data: bytes) -> Variant:
     def portable(html: str) -> str:
         return _portable(markup.parse(f"<div>{quiz.page.outline.resolve(html)}</div>"), quiz)
 
-    items, outputs = [], {name: portable(html) for name, html in paper.outputs.items()}
+    items, outputs = list[Item](), {name: portable(html) for name, html in paper.outputs.items()}
     for asked, answered in zip(paper.asked, key.paper.asked, strict=True):
         numbers = [
             (sentence_case(words[one.name]), one)
             for one in paper.accepted(asked.question)
-            if math.isfinite(one.high - one.low) and not paper.student_sees(one.printed_in)
+            if math.isfinite(one.high - one.low)
+            and not paper.student_sees(one.printed_in)
+            and not any(math.isclose(one.value, earlier.value) for item in items for _, earlier in item.numbers)
         ]
         is_essay = asked.question.id in document.findings.config.teaching.essays or not (numbers or answered.choices)
         feedback, guide = map(portable, _answer_and_guide(answered, bool(numbers) and not is_essay))
