@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 
 import slr_report
 from slr_report.config.loading import load_config
@@ -50,9 +51,35 @@ def csv(rows: int, groups: int = 4) -> Callable[[], object]:
     return lambda: table(rows, groups).to_csv("data.csv", index=False)
 
 
-def wide() -> None:
-    extra = pd.DataFrame(np.random.default_rng().normal(size=(500, 2000)).round(3)).add_prefix("c")
-    pd.concat([table(500), extra], axis=1).to_csv("data.csv", index=False)
+def searched(rows: int, columns: int) -> Callable[[], object]:
+    def write() -> None:
+        others = pd.DataFrame(np.random.default_rng().normal(size=(rows, columns - 6)).round(2)).add_prefix("c")
+        pd.concat([table(rows), others], axis=1).to_csv("data.csv", index=False)
+
+    return write
+
+
+def subjects(count: int) -> Callable[[], object]:
+    def write() -> None:
+        rng, who = np.random.default_rng(), np.repeat(np.arange(count), 4)
+        x = rng.normal(size=count)[who] + rng.normal(size=len(who))
+        y = x + 2 * rng.normal(size=count)[who] + rng.normal(size=len(who))
+        pd.DataFrame({"patient": who, "x": x, "y": y}).round(3).to_csv("data.csv", index=False)
+
+    return write
+
+
+def readings(rows: int) -> Callable[[], object]:
+    """With a daily cycle and serial correlation."""
+
+    def write() -> None:
+        times = pd.date_range("2020-01-01", periods=rows, freq="5min")
+        y = 3 * np.sin(np.arange(rows) * np.pi / 144) + lfilter(
+            [1], [1, -0.8], np.random.default_rng().normal(size=rows)
+        )
+        pd.DataFrame({"x": times, "y": y.round(2)}).to_csv("data.csv", index=False)
+
+    return write
 
 
 def many_predictions() -> None:
@@ -82,19 +109,26 @@ def workloads() -> Iterator[tuple[str, Callable[[], object], str]]:
     yield "`--help`", list, "--help"
     yield "`init`, 150 rows", csv(150), f"init data.csv {PAIR} -o {{run}}.toml"
     yield "`example`", list, "example"
-    for output in ("json", "html", "pdf"):
-        yield f"150 rows, {output.upper()}", csv(150), f"{build} -o a.{output}"
+    for output in ("json", "html", "pdf", "docx", "xlsx", "md"):
+        yield f"150 rows, `.{output}`", csv(150), f"{build} -o a.{output}"
     for edition in ("worksheet", "key"):
         yield f"150 rows, {edition}, HTML and PDF", csv(150), f"{build} --edition {edition}"
     for rows in (100_000, 1_000_000, 10_000_000):
         yield f"{rows:,} rows, HTML", csv(rows), f"{build} -o a.html"
     yield "1,000,000 rows, PDF", csv(1_000_000), f"{build} -o a.pdf"
     yield "1,000,000 rows, JSON", csv(1_000_000), f"{build} -o a.json"
-    yield "2,000 columns, HTML and PDF", wide, build
+    yield "1,000,000 rows, Word", csv(1_000_000), f"{build} -o a.docx"
+    for rows in (100_000, 1_000_000):
+        yield f"{rows:,} rows, Excel", csv(rows), f"{build} -o a.xlsx"
+        yield f"{rows:,} rows of 50 columns, HTML", searched(rows, 50), f"{build} -o a.html"
+        yield f"{rows:,} readings with a season and a drift, HTML", readings(rows), f"{build} -o a.html"
+        yield f"{rows // 10:,} subjects of 4 rows, HTML", subjects(rows // 10), f"{build} -o a.html"
+        yield f"Scoring {rows:,} rows", csv(rows), f"{build} --predict-file data.csv -o a.csv"
+    yield "2,000 columns, HTML and PDF", searched(500, 2000), build
     yield "50 levels in 100,000 rows, HTML and PDF", csv(100_000, 50), "build data.csv -y y -x ward"
     yield "1,000 predictions, HTML and JSON", many_predictions, "build a.toml -o a.html -o a.json"
-    yield "Scoring 1,000,000 rows", csv(1_000_000), f"{build} --predict-file data.csv -o a.csv"
-    yield "`screen`, 2,000 columns", wide, "screen data.csv -y y"
+    yield "`screen`, 500 columns of 5,000 rows", searched(5000, 500), "screen data.csv -y y"
+    yield "`screen`, 2,000 columns", searched(500, 2000), "screen data.csv -y y"
     for name, write in formats(100_000).items():
         yield f"100,000 rows from `{name}`, HTML", write, f"build {name} {PAIR} -o a.html"
     for groups in (40, 1000):
@@ -103,6 +137,10 @@ def workloads() -> Iterator[tuple[str, Callable[[], object], str]]:
     assign = f"assign data.csv {PAIR} --count 30 --seed 1 --out-dir out --force"
     yield "`assign`, 30 students, HTML", csv(150), f"{assign} --format html"
     yield "`assign`, 30 students, HTML and PDF", csv(150), assign
+    yield "`assign`, 30 students, the homework preset", csv(150), f"{assign} --set teaching.preset=homework"
+    pools = f"assign data.csv {PAIR} --count 1 --seed 1 --out-dir out --force --format html --set teaching.variants="
+    for count in (20, 200):
+        yield f"`assign`, quiz pools of {count} variants", csv(150), f"{pools}{count}"
 
 
 def command(arguments: str, runs: int) -> tuple[float, float]:
@@ -124,6 +162,8 @@ def python_calls() -> Iterator[tuple[str, Callable[[], object]]]:
     yield "`analyze()`, 150 rows", lambda: slr_report.analyze(small, **pair)
     yield "`analyze().to_dict()`, 150 rows", lambda: slr_report.analyze(small, **pair).to_dict()
     yield "`analyze().save()` to HTML, 150 rows", lambda: slr_report.analyze(small, **pair).save("a.html")
+    for output in ("pdf", "docx", "xlsx"):
+        yield f"The same to `.{output}`", lambda output=output: slr_report.analyze(small, **pair).save(f"a.{output}")
     yield "`analyze()`, 1,000,000 rows", lambda: slr_report.analyze(large, **pair)
     yield "Loading a 1,000,000-row CSV", lambda: load_dataset(load_config("data.csv", pair))
     yield "The same with bare `pandas.read_csv`", lambda: pd.read_csv("data.csv")

@@ -76,8 +76,7 @@ def publication(analysis, edition="report"):
 
 def accepted_ranges(analysis):
     key = publication(analysis, "key")
-    assert key.page
-    return {asked.question.id: key.paper.accepted(asked.question) for asked in key.paper.asked}
+    return {asked.question.id: key.paper.accepted(asked.question) for asked in key.asked}
 
 
 def markup(analysis, edition="report"):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from slr_report.analysis.findings import Findings
 from slr_report.analysis.outlook import intervals, stacked_limits
-from slr_report.data.names import folded
+from slr_report.data.names import free_name
 from slr_report.data.new_rows import NewRows
 
 FIGURES = ("fit", "conf_low", "conf_high", "pred_low", "pred_high", "expected", "range_low", "range_high")
@@ -23,10 +23,4 @@ def score(found: Findings, rows: NewRows) -> pd.DataFrame:
     codes = np.select([rows.is_blank, ~known, figures[-2] == figures[-1]], range(len(notes)), -1)
     note = pd.Categorical.from_codes(codes, pd.Index(notes))
     ours = pd.DataFrame({**dict(zip(FIGURES, figures, strict=True)), "extrapolation": beyond, "note": note}, copy=False)
-    taken = set(map(folded, rows.cells.columns))
-    for name in list(ours):
-        free = name
-        while folded(free) in taken:
-            free += "_new"
-        ours = ours.rename(columns={name: free})
-    return pd.concat([rows.cells, ours], axis=1)
+    return pd.concat([rows.cells, ours.rename(columns=lambda name: free_name(name, rows.cells.columns))], axis=1)

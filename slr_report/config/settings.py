@@ -200,6 +200,11 @@ class Teaching(Settings):
     essays: list[str] = []
     variants: Annotated[int, Field(ge=0, le=500)] | None = None
 
+    @property
+    def gives_t(self) -> bool:
+        """Whether the worksheet prints the slope's t, or leaves it to be worked."""
+        return self.preset != "exam"
+
 
 class Style(Settings):
     accent: Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")] = "#14578c"

@@ -22,6 +22,7 @@ from slr_report.data.names import find_column, folded, is_named_as_identifier, i
 from slr_report.data.reading import Data, read_table
 from slr_report.data.source import Note, Source
 from slr_report.data.table import Request, Table, spelt
+from slr_report.data.text_type import TEXT
 from slr_report.errors import ConfigError, quoted, suggestion, withheld
 
 DEFAULT_COLUMNS = 8
@@ -127,7 +128,7 @@ def dataset_from(table: Table, config: Config, by: str | None = None, screening:
         builder.filter(config.filter) if config.filter else (None, np.ones(table.length, bool), ())
     )
     if table.suspects and not config.read.keep_totals:
-        faults += (Fault(table.source.name, pd.Series(table.suspects, dtype="str"), SUSPECT_ROWS, SUSPECT_ROWS_FIX),)
+        faults += (Fault(table.source.name, pd.Series(table.suspects, dtype=TEXT), SUSPECT_ROWS, SUSPECT_ROWS_FIX),)
     roles = {key: builder.column(name, key).name for key, name in _roles(config, by).items()}
     if roles["response"] == roles["predictor"] and not screening:
         raise ConfigError(f"The response and the predictor are both {quoted(roles['response'])}. Choose two columns.")
@@ -225,7 +226,7 @@ class _Builder:
         if undefined := int((values.isna() & np.all([column.values.notna() for column in inputs], axis=0)).sum()):
             notes += (Note("undefined", undefined, column=name),)
         if self._declared_kind(name) == "text" and kind == "number":
-            kind, values = "text", values.map(spelt, na_action="ignore").astype("str")
+            kind, values = "text", values.map(spelt, na_action="ignore").astype(TEXT)
         faults = tuple(fault for column in inputs for fault in column.faults)
         self.derived[name] = Column(name, kind, values, formula=text, notes=notes, faults=faults)
         if name not in self.names:

@@ -11,6 +11,7 @@ from slr_report.data.aggregates import named_as_aggregates, summing_rows
 from slr_report.data.column import Column, Fault
 from slr_report.data.missing_codes import missing_codes
 from slr_report.data.table import spelt
+from slr_report.data.text_type import TEXT
 from slr_report.errors import quoted
 
 KEEP_TOTALS = "If they are observations, set keep_totals = true under [read]."
@@ -39,7 +40,7 @@ def code_faults(columns: list[Column], meanings: Mapping[str, Mapping[float, str
             f"To leave those rows out, set {_filter(column, _with_codes([], own)) if clashes else drop}. "
             f"To fit them as they are, set not_missing = {_with_codes(settings.not_missing, own)} under [read]."
         )
-        cells = column.values[column.values.isin(own)].map(written).astype("str")
+        cells = column.values[column.values.isin(own)].map(written).astype(TEXT)
         yield Fault(f"Column {quoted(column.name)}", cells, 'has what look like codes for "no value"', fix)
 
 

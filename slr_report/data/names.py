@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from slr_report.errors import ONE_PREDICTOR, ConfigError, DataError, quoted, suggestion
 
@@ -66,3 +66,11 @@ def _advice(wanted: str, names: Sequence[str], key: str) -> str:
     numbers = sum(bool(re.fullmatch(r"[-+\d.,]+", name)) for name in names)
     hint = " If the file has no header, set header_row = 0 under [read]." if numbers > len(names) / 2 else ""
     return suggestion(wanted, names, "columns") + hint
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """For a column of ours, which gives way to the user's."""
+    used = set(map(folded, taken))
+    while folded(name) in used:
+        name += "_new"
+    return name

@@ -13,6 +13,7 @@ from slr_report.data.names import folded
 from slr_report.data.new_values import values_of
 from slr_report.data.reading import Data, read_table
 from slr_report.data.sample import Sample
+from slr_report.data.text_type import TEXT
 from slr_report.data.variable import Floats
 from slr_report.errors import DataError
 
@@ -80,4 +81,4 @@ def _reading(config: Config, wanted: list[str]) -> Config:
 
 
 def _as_written(cells: TextCells | pd.Series) -> pd.Series:
-    return pd.Series(cells.text, dtype="str") if isinstance(cells, TextCells) else cells.reset_index(drop=True)
+    return pd.Series(cells.text, dtype=TEXT) if isinstance(cells, TextCells) else cells.reset_index(drop=True)

@@ -12,6 +12,7 @@ from slr_report.data.names import folded, tidied
 from slr_report.data.new_values import typed_value
 from slr_report.data.source import Note
 from slr_report.data.table import spelt
+from slr_report.data.text_type import TEXT
 from slr_report.data.variable import Floats, Variable, encode_column
 from slr_report.data.weights import Weights, has_weight
 from slr_report.errors import ConfigError, DataError, quoted, rows_named, suggestion
@@ -135,7 +136,7 @@ def _case(wish: Predict, key: str, sample: Sample, config: Config) -> Case | Non
         return Case(at, wish.name, wish.observed, out_of_scope=wish.out_of_scope, weight=wish.weight)
     if (labels := dataset.role("row_label")) is None:
         raise ConfigError(f'{key}: row needs a column of names. Set row_label = "COLUMN" at the top of the config.')
-    names = labels.values if labels.kind == "text" else labels.values.map(label_text).astype("str")
+    names = labels.values if labels.kind == "text" else labels.values.map(label_text).astype(TEXT)
     named = (names == tidied(wish.row)).to_numpy()
     if not named.any():
         named = (names.str.casefold() == folded(wish.row)).to_numpy()

@@ -19,6 +19,7 @@ from slr_report.data.column import Column, Fault, Kind, Spelling
 from slr_report.data.limits import check_width
 from slr_report.data.names import folded, tidied
 from slr_report.data.source import Note, Source
+from slr_report.data.text_type import TEXT
 from slr_report.errors import quoted
 
 NEIGHBOURS_CONSULTED = 40
@@ -134,7 +135,7 @@ def spelt(value: object) -> str:
 
 def _refused(name: str, type_name: str, length: int) -> Column:
     """What such a column stores need not be what it means."""
-    cells = numbered(np.full(length, type_name), "str")
+    cells = numbered(np.full(length, type_name), TEXT)
     fix = "Convert it to plain numbers, text or dates, and save the file again."
     fault = Fault(f"Column {quoted(name)}", cells, f"has the type {type_name}, which cannot be read", fix)
     return Column(name, "number", numbered(np.full(length, np.nan)), faults=(fault,))

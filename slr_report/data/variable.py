@@ -81,7 +81,8 @@ class Variable:
             )
         try:
             if self.kind == "date":
-                moment = pd.to_datetime(spelt(value), format="ISO8601").tz_localize(None)
+                moment = value if isinstance(value, dt.datetime) else pd.to_datetime(spelt(value), format="ISO8601")
+                moment = pd.Timestamp(moment).tz_localize(None)
                 number = (moment - self.origin) / DAY
             else:
                 number = np.nan if isinstance(value, bool) else float(value)

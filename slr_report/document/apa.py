@@ -49,7 +49,7 @@ def bracketed(limits: Iterable[str]) -> str:
 def title_case(label: str) -> str:
     """Each major word capitalised, unless its case has a meaning, as in pH."""
     words = label.split(" ")
-    return " ".join(word if word in MINOR_WORDS else sentence_case(word) for word in words)
+    return sentence_case(" ".join(word if word in MINOR_WORDS else sentence_case(word) for word in words))
 
 
 def _without_zero(number: str) -> str:

@@ -20,6 +20,7 @@ from slr_report.document import apa, english, numbers
 from slr_report.document.digits import cell, cells
 from slr_report.document.limits import MOST
 from slr_report.document.sandbox import Sandbox, TemplateLoader
+from slr_report.document.units import Unit
 from slr_report.errors import ConfigError
 
 BUNDLED_TEMPLATES = Path(str(files("slr_report_templates")))
@@ -68,7 +69,7 @@ def environment(overrides: Path | None = None) -> jinja2.Environment:
         "ratio": lambda value: numbers.significant(value, 2),
         "rough_percent": numbers.rough_percent,
         "whole_percent": lambda share: f"{numbers.fixed(100 * share, 0)}%",
-        "percent_to_tenths": lambda share: english.Unit.parse("%").attach(numbers.fixed(100 * share, 1)),
+        "percent_to_tenths": lambda share: Unit.parse("%").attach(numbers.fixed(100 * share, 1)),
         "factor": numbers.factor,
         "beside": lambda value, limit: numbers.fixed(
             value, numbers.beside(value, limit, numbers.decimals_for(value, 3))

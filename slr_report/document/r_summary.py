@@ -18,6 +18,7 @@ def r_summary(found: Findings) -> str | None:
         return None
     fit, sample = found.fit, found.sample
     y, x = (f"log({one.name})" if one.logged else one.name for one in (sample.response, sample.predictor))
+    x = "days" if sample.predictor.origin else x  # As the report's own script counts them.
     quartiles = np.quantile(found.model.residuals, [0, 0.25, 0.5, 0.75, 1])
     five = _formatted(quartiles.round(max(0, round(DIGITS + 1 - math.log10(np.abs(quartiles).max())))), DIGITS)
     width = max(6, *map(len, five))
@@ -48,7 +49,7 @@ def _coefficients(found: Findings) -> str:
         ["t value", *_formatted([round(term.statistic, 3) for term in terms], DIGITS)],
         ["Pr(>|t|)", *_p_values([term.p_value for term in terms])],
     ]
-    names = ["", *(term.term for term in terms)]
+    names = ["", terms[0].term, *("days" if found.sample.predictor.origin else term.term for term in terms[1:])]
     stars = ["", *(next((mark for level, mark in STARS.items() if term.p_value < level), "") for term in terms)]
     aligned = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
     rows = zip((name.ljust(max(map(len, names))) for name in names), *aligned, stars, strict=True)

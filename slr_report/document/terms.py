@@ -9,7 +9,8 @@ from slr_report.analysis.interpretation import Effect
 from slr_report.data.calendar import MONTH_ROUNDING
 from slr_report.data.variable import Variable
 from slr_report.document import numbers
-from slr_report.document.english import Unit, is_plural, name_in_words
+from slr_report.document.english import is_plural, name_in_words
+from slr_report.document.units import Unit
 
 
 class Term:

@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from slr_report.data.table import spelt
+from slr_report.data.text_type import TEXT
 from slr_report.file_names import FORMULA_START, PLAIN_NUMBER, defused
-from slr_report.formats.frames import rows_of, unknowns_of
+from slr_report.formats.frames import fitted_rows, unknowns_of
 from slr_report.formats.publication import Publication
 
 
@@ -19,7 +20,7 @@ def write(publication: Publication) -> bytes:
     document, found = publication.document, publication.document.findings
     if document.scored is not None and document.new_rows:
         return spreadsheet(document.scored, document.new_rows.has_decimal_commas)
-    rows = rows_of(found).reset_index()
+    rows = fitted_rows(found).reset_index()
     return spreadsheet(pd.concat([rows, unknowns_of(document)], ignore_index=True) if found.calibration else rows)
 
 
@@ -37,7 +38,7 @@ def _cells(values: pd.Series, decimal_commas: bool) -> pa.Array:
         numbers = pa.array(values, from_pandas=True)
         return pc.replace_substring(numbers.cast(pa.string()), ".", ",") if decimal_commas else numbers
     text = pa.array(
-        (values.map(spelt) if values.dtype == object else values).astype("str"), pa.large_string(), from_pandas=True
+        (values.map(spelt) if values.dtype == object else values).astype(TEXT), pa.large_string(), from_pandas=True
     )
     runs = pc.and_not(pc.match_substring_regex(text, FORMULA_START), pc.match_substring_regex(text, PLAIN_NUMBER))
     return pc.if_else(runs, pc.utf8_replace_slice(text, 0, 0, "'"), text) if pc.any(runs).as_py() else text

@@ -48,11 +48,11 @@ def data_frames(document: Document) -> dict[str, pd.DataFrame]:
         "influential": pd.DataFrame(results["influential"]["rows"], columns=FLAGGED).set_index("row"),
         "robustness": pd.DataFrame(results["robustness"]["fits"]).set_index("method"),
         "predictions": pd.DataFrame(results["predictions"]),
-        "rows": rows_of(found),
+        "rows": fitted_rows(found),
     }
 
 
-def rows_of(found: Findings) -> pd.DataFrame:
+def fitted_rows(found: Findings) -> pd.DataFrame:
     """Each row that was fitted. Its x and y are as in the data, and the rest are on the model's scale."""
     sample, model = found.sample, found.model
     own = {name: column.values for name, key in ROLES.items() if (column := sample.role(key))}

@@ -9,7 +9,7 @@ from bs4 import Tag
 from markdownify import ATX, BACKSLASH, MarkdownConverter
 
 from slr_report.formats import markup
-from slr_report.formats.mathematics import Formula, formula_of, in_plain_text, lines_of
+from slr_report.formats.mathematics import INLINE_TAGS, Formula, formula_of, in_plain_text, lines_of
 from slr_report.formats.publication import Publication
 from slr_report.formats.tex import can_set, tex
 
@@ -37,7 +37,7 @@ def _join_subscripts(body: Tag) -> None:
     for index in body.find_all("sub"):
         if isinstance(base := index.previous_sibling, Tag) and not index.find_parent(["m-equation", "m-inline"]):
             base.wrap(Tag(name="m-inline")).append(index)
-    for part in body.find_all(["m-hat", "m-bar", "m-wide-hat", "m-fraction", "m-root"]):
+    for part in body.find_all(INLINE_TAGS):
         if not part.find_parent(["m-equation", "m-inline"]):
             part.wrap(Tag(name="m-inline"))
 

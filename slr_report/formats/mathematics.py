@@ -12,6 +12,7 @@ Kind = Literal["symbol", "words", "operator", "gap", "sub", "power", "fraction",
 # An operator has space around it, so the hyphen in a label and the sign of a number are none.
 OPERATOR = re.compile(r"(?:^|\s+)([=≈≠<>+−±×])(?:\s+|$)|([⁻⁰¹²³⁴-⁹]+)")
 LETTERS_ACROSS = 74
+INLINE_TAGS = ("m-hat", "m-bar", "m-wide-hat", "m-fraction", "m-root")  # Mathematics that may stand in a sentence.
 
 
 @dataclass(frozen=True)

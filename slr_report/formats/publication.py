@@ -12,7 +12,7 @@ from slr_report.errors import ConfigError, OutputError, listed
 from slr_report.formats import assets
 from slr_report.formats.table import Format
 from slr_report.processes.helpers import NO_HELPERS, Helpers
-from slr_report.teaching.paper import Paper
+from slr_report.teaching.paper import Asked, Paper
 
 
 class Publication:
@@ -35,6 +35,12 @@ class Publication:
     @cached_property
     def page(self) -> Page:
         return self.fill("page.html.jinja")
+
+    @property
+    def asked(self) -> list[Asked]:
+        """The questions, which are gathered as the page is written."""
+        _ = self.page
+        return self.paper.asked
 
     def fill(self, template: str) -> Page:
         """A template that is made of the document's sections."""

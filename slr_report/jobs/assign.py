@@ -1,25 +1,24 @@
 """A data set and a worksheet for each student; the keys, the answers and a quiz for the instructor."""
 
-import math
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from slr_report.config.settings import Config
 from slr_report.data.checksum import checksum_of
 from slr_report.data.dataset import load_dataset
 from slr_report.data.sample import draw_sample
 from slr_report.document.editions import KEY, MARKING, WORKSHEET
-from slr_report.errors import ConfigError, ReportError
+from slr_report.errors import ConfigError
 from slr_report.file_names import file_names
 from slr_report.formats.publication import Publication, publish
 from slr_report.formats.table import Format
 from slr_report.jobs.folder import INDEX, Folder
+from slr_report.jobs.handed_out import refuse_other_questions, refuse_swapped_students, what_is_asked
 from slr_report.jobs.handouts import INSTRUCTOR, STUDENTS, class_files, pool_files
 from slr_report.jobs.records import Origin, Record, digest
-from slr_report.jobs.runner import Job, Options, Product, Run, fingerprint, run_jobs
+from slr_report.jobs.runner import Job, Options, Product, Run, explained, fingerprint, run_jobs
 from slr_report.teaching.questions import check_questions
 from slr_report.teaching.roster import Student
 from slr_report.teaching.samples import Pool, draw_for, make_pool
@@ -38,7 +37,8 @@ def assign(
     # The test's settings decide which samples are too borderline to hand out.
     test = (config.alpha, config.alternative, config.null_slope, sample.predictor.logged, sample.response.logged)
     rows = checksum_of(pool.rows[name] for name in pool.rows.columns[:2])
-    draw = digest(ascii((seed, pool.size, test, rows, *config.teaching.plant)).encode())
+    planted = (*config.teaching.plant, config.outlier_cutoff, config.cooks_cutoff) if config.teaching.plant else ()
+    draw = digest(ascii((seed, pool.size, test, rows, *planted)).encode())
     common = fingerprint(config, dataset.source.checksum, seed, options.formats)
     folder = Folder(options.out_dir, inputs)
     with folder.locked():
@@ -50,7 +50,8 @@ def assign(
         for record in () if options.force else folder.reports().values():
             folder.refuse_another_job(record, origin, "--force")
         if not options.force:
-            _refuse_other_questions(folder, students, seed, pool)
+            refuse_swapped_students(folder, students)
+            refuse_other_questions(folder, students, seed, pool)
         names, jobs = file_names([student.id for student in students], folder.names_given()), []
         for name, student in zip(names, students, strict=True):
             make = partial(make_assignment, student, name, seed, pool, options.formats)
@@ -63,8 +64,8 @@ def assign(
         try:
             files = class_files(list(zip(students, run.outcomes, strict=True)), folder.path)
             files |= pool_files(pool, seed, len(students), options.workers)
-        except ReportError as failure:  # The papers are still worth having.
-            error = failure
+        except Exception as failure:  # The papers are still worth having.
+            error = explained(failure)
         unwritten = folder.finish(UNFINISHED_NOTICE, files, Record(draw=draw))
     return replace(run, index_error=unwritten or error)
 
@@ -80,43 +81,8 @@ def make_assignment(student: Student, name: str, seed: str, pool: Pool, formats:
     files |= {f"{stem}.{format}": page for stem, paper in papers.items() for format, page in paper.files.items()}
     glyphs = frozenset().union(*(paper.missing_glyphs for paper in papers.values()))
     return Product(
-        files, _what_is_asked(key), glyphs, next(filter(None, (one.failure for one in papers.values())), None)
+        files,
+        what_is_asked(key) | {"student": student.name},
+        glyphs,
+        next(filter(None, (one.failure for one in papers.values())), None),
     )
-
-
-def _what_is_asked(key: Publication) -> dict[str, Any]:
-    """The questions in order, and an item for each number that they ask for, which share their question's points."""
-    assert key.page
-    paper, items = key.paper, []
-    for asked in paper.asked:
-        answers = [answer for answer in paper.accepted(asked.question) if math.isfinite(answer.high - answer.low)]
-        about = {"number": asked.number, "question_id": asked.question.id}
-        items += [about | {"points": asked.points / len(answers), "answer": asdict(answer)} for answer in answers]
-    # An own question's id may be only its place in the config, so its words stand for it.
-    own = {
-        question.id: extra.ask for question, extra in zip(paper.own, paper.teaching.extra, strict=True) if not extra.id
-    }
-    return {"items": items, "questions": [own.get(asked.question.id, asked.question.id) for asked in paper.asked]}
-
-
-def _refuse_other_questions(folder: Folder, students: Sequence[Student], seed: str, pool: Pool) -> None:
-    """A worksheet that is already out must still match its key. One student's shows whether it would."""
-    earlier = {record.key: record.facts for record in folder.reports().values() if "items" in record.facts}
-    if not earlier:
-        return
-    student = next((one for one in students if one.id in earlier), None)
-    before = earlier[student.id] if student else next(iter(earlier.values()))
-    now = _what_is_asked(Publication(draw_for(student or students[0], seed, "data.csv", pool)[1], KEY))
-    values = {
-        (item["number"], item["question_id"], item["answer"]["name"]): item["answer"]["value"] for item in now["items"]
-    }
-    is_same = before.get("questions", now["questions"]) == now["questions"] and all(
-        (key := (item["number"], item["question_id"], item["answer"]["name"])) in values
-        and (not student or math.isclose(values[key], item["answer"]["value"], rel_tol=1e-6))
-        for item in before["items"]
-    )
-    if not is_same:
-        raise ConfigError(
-            f"{folder.path} holds worksheets with other questions, or in another order, and students may already have "
-            "them. Put the config back or use another folder, or pass --force to replace every worksheet and key."
-        )

@@ -146,14 +146,17 @@ def _retire_gone(
     return gone
 
 
+def explained(error: Exception) -> ReportError:
+    """One document's bug must not cost the others."""
+    kind = f"Unexpected {type(error).__name__}"
+    return error if isinstance(error, ReportError) else ReportError(f"{kind}: {error}", public=f"{kind}.")
+
+
 def _attempt(make: Callable[[], Product]) -> Product:
     try:
         return make()
-    except ReportError as error:
-        return Product(error=error)
-    except Exception as error:  # One report's bug must not cost the others.
-        kind = f"Unexpected {type(error).__name__}"
-        return Product(error=ReportError(f"{kind}: {error}", public=f"{kind}."))
+    except Exception as error:
+        return Product(error=explained(error))
 
 
 def _store(job: Job, product: Product, folder: Folder) -> Outcome:

@@ -76,7 +76,7 @@ def test_statistic(working: Working) -> list[Accepted]:
     if not found.effect:
         return f_statistic(working)
     reach = through(lambda b, se: (b - found.config.null_slope) / se, working.slopes[0], working.std_error)
-    printed_in = None if found.config.null_slope or found.config.teaching.preset == "exam" else "coefficients"
+    printed_in = None if found.config.null_slope or not found.config.teaching.gives_t else "coefficients"
     return [working.accept("t_statistic", "statistic", found.test.statistic, reach, printed_in)]
 
 

@@ -38,7 +38,7 @@ class Paper:
         # Then each question leaves its section, for its place in `in_order`.
         self.reorders = edition.asks_questions and (self._order is not None or edition.goes_online)
         self.gives_output = self.teaching.preset != "run_it_yourself"  # To the student.
-        self.gives_t = self.teaching.preset != "exam"
+        self.gives_t = self.teaching.gives_t
 
     @cached_property
     def exercises(self) -> Exercises:

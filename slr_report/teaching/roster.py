@@ -16,8 +16,15 @@ from slr_report.errors import ConfigError, DataError
 
 MAX_STUDENTS = 5000
 # Headings as course systems export them, the steadiest first.
-ID_HEADINGS = (r"(student|sis user|user)? ?(id|number|no)( number)?", r"user ?name|login( id)?", r"e-?mail( address)?")
-NAME_HEADING = r"((full|first|given|last|family|student) ?)?names?|surname|students?"
+ID_HEADINGS = (
+    r"(student|sis user|user|roll)? ?(id|number|no)( number)?",
+    r"user ?name|login( id)?",
+    r"(student )?e-?mail( address)?",
+)
+NAME_HEADING = (
+    r"((full|first|given|last|family|student) ?)?names?( of .*)?|surname|students?"
+    r"|nombres?|apellidos?|(vor|nach)name|(pré)?nom"
+)
 NOT_STUDENTS = ("points possible", "student, test", "test student")  # Rows that Canvas adds to a gradebook.
 
 

@@ -28,6 +28,11 @@ class Accepted:
     printed_in: str | None = None  # The output from which it could be copied.
 
     @property
+    def is_finite(self) -> bool:
+        """Otherwise rounding leaves the answer wide open, and no program can mark it."""
+        return math.isfinite(self.high - self.low)
+
+    @property
     def shown(self) -> tuple[str, str]:
         """The range's ends, as the key prints them."""
         return numbers.fixed(self.low, self.decimals), numbers.fixed(self.high, self.decimals)

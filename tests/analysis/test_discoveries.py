@@ -45,7 +45,11 @@ FOUND = {
     "ceiling": (made.capped(), "pile_up", "y"),
     "missing": (line(n=100).assign(y=lambda rows: rows.y.mask(rows.x > 7)), "missing", "y"),
     "sum": (made.parts(), "arithmetic", "y"),
-    "rounded ratio": (made.parts().assign(y=lambda rows: (100 * rows.x / rows.other).round(2)), "arithmetic", "y"),
+    "rounded ratio": (
+        made.parts().assign(other=lambda rows: rows.other + 30, y=lambda rows: (100 * rows.x / rows.other).round(2)),
+        "arithmetic",
+        "y",
+    ),
     "x is the total": (made.parts().rename(columns={"x": "y", "y": "x"}), "arithmetic", "x"),
     "zigzag": (made.coded(), "codes", "x"),
 }
@@ -146,7 +150,7 @@ def test_a_ratio_under_any_name_is_taken_for_the_computed_column():
 def test_rows_with_no_unit_are_not_counted_as_units():
     frame = made.subjects(12, 15)
     results = fit(frame.assign(person=frame.person.mask(frame.index % 15 == 0))).to_dict()
-    assert "12 sets by person (12 are in none)" in results["narrative"]["summary"]
+    assert "12 sets by person (12 rows in none)" in results["narrative"]["summary"]
     assert results["answer"]["df"] <= 13
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from slr_report.document import english, numbers
+from slr_report.document.units import Unit
 
 
 def spaced(text):
@@ -68,7 +69,7 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
     ],
 )
 def test_units(unit, number, text):
-    assert spaced(english.Unit.parse(unit).attach(number)) == text
+    assert spaced(Unit.parse(unit).attach(number)) == text
 
 
 @pytest.mark.parametrize(
@@ -107,3 +108,26 @@ def test_plurals_go_both_ways(pair):
 
 def test_plurals_of_abbreviations_and_of_words_that_have_none():
     assert list(map(english.plural, ["SKU", "PhD", "fish"])) == ["SKUs", "PhDs", "fish"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "number", "text"),
+    [
+        ("thousands of dollars", "5.003", "$5,003"), ("thousands of dollars", "0.0429", "$42.90"),
+        ("$", "0.5", "$0.50"),
+        ("thousands of cars", "0.8", "800 cars"), ("thousands of cars", "440", "440 thousand cars"),
+        ("millions of dollars", "0.02", "$20,000"), ("millions of dollars", "2.5", "$2.5 million"),
+        ("thousandths of an inch", "0.281", "0.281 thousandths of an inch"),
+    ],
+)  # fmt: skip
+def test_a_scale_is_written_as_people_write_it(unit, number, text):
+    assert spaced(Unit.parse(unit).attach(number)) == text
+
+
+def test_a_range_keeps_to_one_scale():
+    assert spaced(Unit.parse("thousands of cars").attach_to_range("0.800", "1.163")) == "800 to 1,163 cars"
+
+
+@pytest.mark.parametrize("name", ["dose_mg_kg", "area_sq_ft", "volume_cubic_cm", "conc_ng_ml", "price_usd_kg"])
+def test_part_of_a_compound_unit_is_not_taken_for_the_whole(name):
+    assert english.name_in_words(name) == (name.replace("_", " "), None)

@@ -20,7 +20,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from PIL import Image
 from prose.scenarios import SCENARIOS
-from support import example, fit, line
+from support import example, fit, line, run
 
 import slr_report
 from slr_report.outputs import is_signed
@@ -224,3 +224,12 @@ def test_each_formats_libraries_load_only_when_it_is_asked_for():
     loaded = subprocess.check_output([sys.executable, "-c", f"{script}; print(*sys.modules)"], text=True).split()
     assert "matplotlib" in loaded
     assert not {"docx", "xlsxwriter", "markdownify", "bs4", "resvg_py", "weasyprint"} & set(loaded)
+
+
+def test_a_damaged_logo_costs_only_the_word_file(save):
+    picture = fit(line()).save_figures("figures", "png")[0].read_bytes()
+    logo = f"style.logo={save('logo.png', picture[:900])}"
+    result = run(
+        "build", example("trees"), "-y", "Volume", "-x", "Girth", "--set", logo, "-o", "a.docx", "-o", "a.html"
+    )
+    assert (result.returncode, "cannot be read" in result.stderr, Path("a.html").exists()) == (1, True, True)

@@ -146,3 +146,10 @@ def test_more_rows_than_a_sheet_holds_are_refused(monkeypatch):
     monkeypatch.setattr(rows, "MOST_ROWS", 59)
     with pytest.raises(slr_report.OutputError, match=r"needs 60 rows.*\.csv"):
         fit(line()).save("a.xlsx")
+
+
+def test_our_columns_give_way_to_the_users_own():
+    fit(line().rename(columns={"x": "leverage"}), predictor="leverage").save("a.xlsx")
+    rows = pd.read_excel("a.xlsx", "Rows", engine="openpyxl")
+    assert list(rows.leverage) == pytest.approx(list(line().x))
+    assert rows.leverage_new.sum() == pytest.approx(2)

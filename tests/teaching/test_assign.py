@@ -106,6 +106,24 @@ def test_keys_in_use_are_not_renumbered(changed, assign, cli, save):
     assign("--count", 2, "--force", config="a.toml")
 
 
+@pytest.mark.parametrize("change", ["outlier_cutoff=3", "teaching.wording.slope=So what?"])
+def test_nor_are_their_questions_changed(change, assign, cli, save):
+    assign("--count", 1, config=save("a.toml", trees("questions = ['slope', 'outliers']")))
+    assert cli("assign", "a.toml", "--count", 1, "--seed", 7, "--out-dir", "out", "--set", change).exit_code == 2
+
+
+def test_a_renumbered_roster_does_not_give_one_students_paper_to_another(assign, cli, save):
+    before = assign(
+        "--roster", save("class.csv", "No.,Name\n1,Ann\n2,Cy\n"), config=save("a.toml", trees("preset = 'exam'"))
+    )
+    late = save("class.csv", "No.,Name\n1,Ann\n2,Bo\n3,Cy\n")
+    assert 'made for "Cy"' in cli("assign", "a.toml", "--roster", late, "--seed", 7, "--out-dir", "out").stderr
+    assert (
+        before.items()
+        < assign("--roster", save("class.csv", "No.,Name\n1,Anne\n2,Cy\n3,Bo\n"), config="a.toml").items()
+    )
+
+
 def test_some_rows_of_a_census_are_not_called_one(assign, save):
     assign("--count", 1, config=save("a.toml", trees("questions = ['random_sample']", "[study]\nsampling = 'census'")))
     key = visible(Path("out/instructor/student-01-key.html").read_text(encoding="utf-8"))
@@ -156,6 +174,7 @@ def test_a_moodle_roster_gives_feedback_folders_and_a_mail_merge(assign, save):
             [(name, name) for name in ("Jo Doe", "Al van Roe", "Roe, Cy", "Total")],
         ),
         ('Student\tID\n"Doe, Jo"\t007\nNA\t\n', [("007", "Doe, Jo"), ("NA", "NA")]),
+        ("Roll Number,Name of Student\n7,Jo Doe\n", [("7", "Jo Doe")]),
         ("email\njo@example.org\n", [("jo@example.org", "jo@example.org")]),
     ],
 )

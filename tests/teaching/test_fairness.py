@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from prose.scenarios import FUNNEL, PARABOLA, groups, shaped
+from prose.scenarios import FUNNEL, PARABOLA, groups, plus, shaped
 from support import accepted_ranges, example, fit, line, markup, publication, visible, words
 
 import slr_report
@@ -123,8 +123,7 @@ def test_verdicts_cite_only_numbers_that_the_worksheet_prints(name):
     asked = ["independence", "linearity", "normality", "equal_variance", "outliers", "influential"]
     analysis = fit(FAULTY[name], teaching={"questions": asked}, **{"row_label": "name"} if name == "repeats" else {})
     shown, key = words(analysis, "worksheet"), publication(analysis, "key")
-    assert key.page
-    answers = " ".join(visible(one.html.partition('<p class="guide">')[0]) for one in key.paper.asked)
+    answers = " ".join(visible(one.html.partition('<p class="guide">')[0]) for one in key.asked)
     cited = set(re.findall(r"\d[\d,.]*\d|\d", answers))
     assert len(cited) > 6
     assert cited <= set(re.findall(r"\d[\d,.]*\d|\d", shown))
@@ -136,12 +135,21 @@ def test_either_verdict_is_accepted_only_where_the_printed_test_leaves_it_open()
     for seed in range(60):
         frame = shaped(lambda x, e, seed=seed: x + e * (1 + seed % 3 * x / 12) + seed % 2 * e**2 / 4, 40, seed)
         key = publication(fit(frame, teaching={"questions": ["normality", "equal_variance"]}), "key")
-        assert key.page
-        for asked in key.paper.asked:
+        for asked in key.asked:
             if "either verdict" in asked.html:
                 open_cases += 1
                 assert 0.01 <= number(re.search(rf"p = ({NUMBER})\.", visible(asked.html))[1]) <= 0.2
     assert open_cases > 5
+
+
+def test_a_fault_that_one_point_makes_may_be_called_either():
+    key = words(fit(plus(line(n=40), (20, 30)), teaching={"questions": ["equal_variance"]}), "key")
+    assert "comes from row 41 alone" in key
+    assert "“yes, apart from that point” and “no, because of it” both earn full marks" in key
+
+
+def test_a_worksheet_on_logs_says_which_logs():
+    assert "the natural log of y" in words(fit(line(), variables={"y": {"transform": "log"}}), "worksheet")
 
 
 def test_small_amounts_of_thousands_are_given_in_dollars():

@@ -70,6 +70,11 @@ def test_each_moodle_variant_is_whole_and_marks_its_own_data(pools):
         assert not re.search("Common mistake|Accept|SSR / SST", text)
 
 
+def test_the_right_option_has_no_usual_place(pools):
+    fields = (field for text, _, _ in clozes(pools / "quiz.xml") for field in re.findall(FIELD, text))
+    assert len({options.partition("~=")[0].count("~") for _, kind, options in fields if kind != "NUMERICAL"}) >= 3
+
+
 def test_an_essay_brings_its_data_and_a_model_answer_for_the_marker(pools):
     essays = ElementTree.parse(pools / "quiz.xml").findall("question[@type='essay']")
     assert len(essays) == 3
@@ -91,14 +96,12 @@ def test_two_homeworks_with_one_title_get_categories_of_their_own():
     assert category(line()) == category(line()) != category(line(seed=1))
 
 
-@pytest.mark.parametrize(("preset", "typed"), [("homework", 0), ("run_it_yourself", 3)])
+@pytest.mark.parametrize(("preset", "typed"), [("homework", 0), ("run_it_yourself", 2)])
 def test_a_number_is_asked_for_only_if_it_cannot_be_copied(preset, typed):
     analysis = fit(line(), teaching={"preset": preset, "questions": ["estimated_model", "slope"]})
     ((text, _, _),) = clozes(analysis.save("quiz.xml")[0])
     assert text.count("NUMERICAL") == typed
-    assert (
-        f"{analysis.findings.test.estimate:.1f}"[:-1] in visible(re.sub(FIELD, "", text)).partition("1. ")[2]
-    ) != typed
+    assert ("Least-squares estimates" in text) == (typed == 0)
 
 
 def test_users_text_opens_no_question_and_closes_no_option():
@@ -110,7 +113,7 @@ def test_users_text_opens_no_question_and_closes_no_option():
     assert text.count("{") == 1
     assert len(options.split("~")) == 3
     assert not re.search(r"(?<!&)#|\\", options)
-    assert label in visible(html.unescape(options.split("~")[0]))
+    assert label in visible(html.unescape(options))
 
 
 def opened(path):

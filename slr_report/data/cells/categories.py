@@ -1,6 +1,7 @@
 """Categories: one level for values that differ only in spaces, Unicode form or letter case."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from slr_report.data.cells.numbers import looks_numeric
 from slr_report.data.cells.text import ALWAYS_MISSING, Context, is_marked, matches, missing_marks, replaced, trimmed
 from slr_report.data.names import INVISIBLE
+from slr_report.data.text_type import TEXT
 
 MOST_RECODED = 200
 
@@ -29,10 +31,10 @@ class Levels:
 def read_levels(cells: pa.Array, counts: NDArray[np.intp], context: Context, keep_case: bool) -> Levels:
     """`cells` are a column's distinct cells, and `counts` says how often each occurs."""
     written = trimmed(cells)
-    text = replaced(replaced(pc.utf8_normalize(written, "NFC"), f"[{INVISIBLE}]", ""), r"[\s\p{Z}]+", " ")
+    text = replaced(replaced(_composed(written), f"[{INVISIBLE}]", ""), r"[\s\p{Z}]+", " ")
     marks = missing_marks(context.settings, (*ALWAYS_MISSING, *_doubtful_marks(text, context)))
     missing = is_marked(text, marks)
-    values = pd.Series(text, dtype="str").mask(missing)
+    values = pd.Series(text, dtype=TEXT).mask(missing)
     merged: tuple[str, ...] = ()
     keys = values.str.lower()
     # Where case is the only difference at all, as in the genotypes AA, Aa and aa, it is the meaning.
@@ -40,8 +42,8 @@ def read_levels(cells: pa.Array, counts: NDArray[np.intp], context: Context, kee
         uses = pd.Series(counts).groupby(values).sum().sort_values(ascending=False, kind="stable").index.to_series()
         spelling = uses.groupby(uses.str.lower()).agg(["first", "size"])
         merged = tuple(spelling["first"][spelling["size"] > 1])
-        values = keys.map(spelling["first"]).astype("str")
-    before = pd.Series(written, dtype="str")
+        values = keys.map(spelling["first"]).astype(TEXT)
+    before = pd.Series(written, dtype=TEXT)
     changed = np.flatnonzero(~missing & (values != before))[: MOST_RECODED + 1]
     return Levels(
         values,
@@ -62,7 +64,7 @@ def sort_key(level: str) -> tuple[object, ...]:
     """R's order in an English locale: numbers by size, letters whatever their case or accents."""
     if re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", level):
         return (0, float(level))
-    plain = replaced(pc.utf8_normalize(pa.array([level]), "NFD"), r"\p{Mn}", "")[0].as_py()
+    plain = "".join(mark for mark in unicodedata.normalize("NFD", level) if unicodedata.category(mark) != "Mn")
     return (1, plain.casefold(), level.casefold(), level.swapcase())
 
 
@@ -79,3 +81,10 @@ def _doubtful_marks(text: pa.Array, context: Context) -> list[str]:
 def _numbers_with_na(column: pa.Array) -> bool:
     cells = trimmed(column)
     return bool(matches(cells, "^NA$").any() and looks_numeric(cells).any())
+
+
+def _composed(text: pa.Array) -> pa.Array:
+    """Before version 21, Arrow's own NFC only took letters apart."""
+    accented = pc.invert(pc.string_is_ascii(text))
+    cells = [unicodedata.normalize("NFC", cell) for cell in text.filter(accented).to_pylist()]
+    return pc.replace_with_mask(text, accented, pa.array(cells, text.type)) if cells else text

@@ -25,6 +25,7 @@ from slr_report.data.cells.text import Context, Mask, TextCells, as_floats, blan
 from slr_report.data.column import Column, Fault, Kind, Spelling
 from slr_report.data.names import words_of
 from slr_report.data.source import Note
+from slr_report.data.text_type import TEXT
 from slr_report.errors import quoted
 
 # Cells that R or pandas would trim, drop, or take for numbers or truth values.
@@ -105,7 +106,7 @@ def _guess_kind(cells: TextCells, context: Context) -> Kind:
 def _fault(name: str, cells: TextCells, where: Mask, problem: str, fix: str) -> tuple[Fault, ...]:
     if not where.any():
         return ()
-    text = pd.Series(cells.text.filter(pa.array(where)), dtype="str").set_axis(np.flatnonzero(where) + 1)
+    text = pd.Series(cells.text.filter(pa.array(where)), dtype=TEXT).set_axis(np.flatnonzero(where) + 1)
     if text.index[-1] <= 3 < len(where) or (text.index[0] > len(where) / 2 and text.index[-1] > len(where) - 3):
         edge = "units or headings, set skip_after_header" if text.index[-1] <= 3 else "notes, set skip_footer"
         fix += f" If those rows are {edge} under [read]." * (not text.str.match(r"\W{0,2}\d|=").any())

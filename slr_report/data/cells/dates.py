@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from slr_report.data.cells.text import Mask, as_floats, blanked, mask, matches, replaced
+from slr_report.data.text_type import TEXT
 
 MONTHS = (
     "jan(?:uary|uar|vier)?", "feb(?:ruary|ruar)?|février", "mar(?:ch|s)?|märz", "apr(?:il)?|avril", "may|mai",
@@ -84,7 +85,7 @@ def run_together(text: pa.Array) -> dict[str, NDArray[np.datetime64]]:
     """Each order in which digits such as 12302019 or 191230 are all dates. A spreadsheet drops a leading zero."""
     if not matches(text.drop_null(), r"^\d{5,8}$").all() or not (longest := pc.max(pc.utf8_length(text)).as_py()):
         return {}
-    cells, found = pd.Series(text, dtype="str"), {}
+    cells, found = pd.Series(text, dtype=TEXT), {}
     for format, (order, length) in RUN_TOGETHER.items():
         if longest == length or (longest, length) == (7, 8):
             dates = pd.to_datetime(cells.str.zfill(length), format=format, errors="coerce")
@@ -151,7 +152,7 @@ def _without_second_years(text: pa.Array) -> pa.Array:
 def strftime_format(text: pa.Array, values: NDArray[np.datetime64]) -> str | None:
     """A format that gives these very dates, if there is one."""
     known = ~np.isnat(values)
-    cells, wanted = pd.Series(text.filter(pa.array(known)), dtype="str"), values[known]
+    cells, wanted = pd.Series(text.filter(pa.array(known)), dtype=TEXT), values[known]
     for candidate in STRFTIME:
         trials = (pd.to_datetime(cells.iloc[:size], format=candidate, errors="coerce") for size in (1, None))
         if all((trial.to_numpy() == wanted[: len(trial)]).all() for trial in trials):

@@ -19,9 +19,9 @@ from slr_report.document.figures.canvas import Canvas
 from slr_report.document.figures.chart import WIDE, Axis, Chart, Marks
 from slr_report.document.figures.fonts import Fonts, fonts_for
 from slr_report.document.figures.frame import Frame
+from slr_report.document.figures.images import DOTS_TO_THE_INCH
 from slr_report.document.figures.lettering import Words, as_outlines, as_text
 
-DOTS = {"png": 300, "small": 160}  # To the inch, for each kind of PNG.
 DOTS_ON_A_SLIDE = 192  # Which makes 2,560 by 1,440.
 NEARLY_WHITE = 251
 _settings_in_use = threading.Lock()  # matplotlib's are global.
@@ -42,7 +42,7 @@ def images(
 ) -> tuple[dict[str, dict[str, bytes]], set[str]]:
     """For each format, the charts as files by name; and the characters that no font has.
 
-    The formats are those in DOTS; "svg"; "screen", which adds a narrow SVG for phones; and "print", for WeasyPrint.
+    The formats are "png", "small", "svg", "screen", which adds a narrow SVG for phones, and "print", for WeasyPrint.
     """
     drawn: dict[str, dict[str, bytes]] = {format: {} for format in formats}
     missing: set[str] = set()
@@ -52,10 +52,10 @@ def images(
             missing |= lacking
             frame, canvas = Frame(chart, fonts), _canvas()
             words = canvas.show_marks(frame, accent)
-            wordless = _svg(canvas.figure, chart) if set(formats) - set(DOTS) else b""
+            wordless = _svg(canvas.figure, chart) if set(formats) - set(DOTS_TO_THE_INCH) else b""
             for format in formats:
-                if format in DOTS:
-                    drawn[format][f"{name}.png"] = _png(canvas, words, chart, DOTS[format])
+                if format in DOTS_TO_THE_INCH:
+                    drawn[format][f"{name}.png"] = _png(canvas, words, chart, DOTS_TO_THE_INCH[format])
                 else:
                     # WeasyPrint sets text far faster than outlines, but letter by letter, which would break Arabic.
                     is_text = format == "print" and fonts == Fonts() and not lacking

@@ -9,7 +9,7 @@ import numpy as np
 from slr_report.document.figures.chart import Chart, Floats, Marks
 from slr_report.document.figures.fonts import Fonts
 from slr_report.document.figures.lettering import Words, width_of
-from slr_report.document.figures.looks import DOTS, FILLS, INK, LINES
+from slr_report.document.figures.looks import DOTS, FILLS, INK, LINES, SOFT_INK
 from slr_report.document.figures.placement import place_labels
 from slr_report.document.figures.ticks import LETTER_WIDTH, shortened, ticks_for
 
@@ -17,7 +17,7 @@ LEGENDS_ACROSS = 4
 KEY, AFTER_KEY, AFTER_LEGEND, LEGEND_ROW = 16, 4, 14, 13  # A key is a legend's sample of its mark.
 LINE, TICK = 10.5, 2.5  # The height of a line of text, and the length of a tick.
 DESCENT = 1.5  # Room for the tail of a g at the foot of the figure.
-TITLE_SIZE, SMALL_SIZE, LABEL_SIZE, SOFT_INK = 9, 8.5, 8, "#47505b"
+TITLE_SIZE, SMALL_SIZE, LABEL_SIZE = 9, 8.5, 8
 
 
 class Frame:

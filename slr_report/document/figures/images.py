@@ -10,6 +10,8 @@ from slr_report.processes.helpers import NO_HELPERS, Helpers
 if TYPE_CHECKING:
     from slr_report.document.figures.chart import Chart
 
+DOTS_TO_THE_INCH = {"png": 300, "small": 160}  # For each kind of PNG.
+
 
 @dataclass(frozen=True)
 class Images:

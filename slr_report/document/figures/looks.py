@@ -3,7 +3,7 @@
 from typing import Any
 
 # Okabe and Ito's colours, and never colour alone: lines also differ in dash, and dots in shape.
-INK, GREY, VERMILION = "#1c2126", "#6b7480", "#c75000"
+INK, SOFT_INK, GREY, VERMILION = "#1c2126", "#47505b", "#6b7480", "#c75000"
 ACCENT = "accent"
 GROUPS = (
     ("#0072b2", "o"), (VERMILION, "^"), ("#008060", "s"), ("#b0508a", "v"), ("#b98000", "D"), ("#3f9bd0", "P"),

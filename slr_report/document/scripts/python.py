@@ -11,7 +11,7 @@ from slr_report.document.scripts.plan import NEGATIVE, Plan, ornaments
 from slr_report.document.scripts.remedy import Remedy, columns_needed
 
 READERS = {
-    "parquet": 'pd.read_parquet({}, to_pandas_kwargs={{"ignore_metadata": True}})',
+    "parquet": "pq.read_table({}).to_pandas(ignore_metadata=True)",
     "json": 'pd.json_normalize(json.load(open({}, encoding="utf-8-sig")))',
     "jsonl": "pd.read_json({}, lines=True, convert_dates=False)",
     "stata": "pyreadstat.read_dta({})[0]",
@@ -24,6 +24,7 @@ IMPORTS = {
     "json.load(": "import json",
     "np.": "import numpy as np",
     "pd.": "import pandas as pd",
+    "pq.read": "import pyarrow.parquet as pq",
     "pyreadstat.read": "import pyreadstat",
     "rdata.read": "import rdata",
     "smf.": "import statsmodels.formula.api as smf",

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from slr_report.analysis.scoring import FIGURES
+from slr_report.data.names import free_name
 from slr_report.document.document import Document
 from slr_report.formats import markup
 from slr_report.formats.excel import pages
@@ -11,7 +12,7 @@ from slr_report.formats.excel.calculator import Calculator, has_dates
 from slr_report.formats.excel.cells import fixed_format
 from slr_report.formats.excel.chart import NativeChart
 from slr_report.formats.excel.rows import refuse_too_large, with_numbers, write_frame
-from slr_report.formats.frames import ROLES, rows_of
+from slr_report.formats.frames import ROLES, fitted_rows
 from slr_report.formats.publication import Publication
 
 
@@ -63,8 +64,8 @@ def _fitted_rows(document: Document) -> tuple[pd.DataFrame, dict[str, str]]:
     places = document.digits.decimals("model_y", found.fit.sigma)
     formats = dict.fromkeys(("fitted", "residual"), fixed_format(places)) | {"std_residual": "0.00"}
     formats |= dict.fromkeys(("leverage", "cooks_distance"), fixed_format(document.digits.decimals("leverage", 1) + 1))
-    names = {name: roles[key] for name, key in ROLES.items() if key in roles}
-    if found.sample.response.logged:
-        formats |= {f"log_{name}": formats[name] for name in ("fitted", "residual")}
-        names |= {name: f"log_{name}" for name in ("fitted", "residual")}
-    return rows_of(found).reset_index().rename(columns=names), formats
+    rows, names = fitted_rows(found).reset_index(), {name: roles[key] for name, key in ROLES.items() if key in roles}
+    for ours in rows.columns.difference(list(names)):
+        is_logged = found.sample.response.logged and ours in ("fitted", "residual")
+        names[ours] = free_name(f"log_{ours}" if is_logged else ours, names.values())
+    return rows.rename(columns=names), {names[ours]: format for ours, format in formats.items() if ours in names}

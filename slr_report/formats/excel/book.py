@@ -12,10 +12,10 @@ import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
 from slr_report.config.settings import Style
+from slr_report.document.figures.looks import INK, SOFT_INK
 from slr_report.formats.assets import dark_enough
 from slr_report.formats.excel.cells import Value
 
-INK, GREY = "#1c2126", "#47505b"
 PAPERS = {"A4": 9, "Letter": 1}  # Excel's numbers for them.
 LONGEST_NAME, LONGEST_TEXT, TALLEST_ROW = 31, 32_767, 409
 ROWS_IN_MEMORY, UPRIGHT_WIDTH = 50_000, 110
@@ -33,7 +33,7 @@ class Book:
         heading = {"bold": True, "font_color": dark_enough(style.accent)}
         self._looks: dict[str, dict[str, Any]] = {
             "text": {}, "title": {"bold": True, "font_size": 18}, "section": heading | {"font_size": 14},
-            "bold": {"bold": True}, "lead": {"font_size": 12}, "small": {"font_size": 10, "font_color": GREY},
+            "bold": {"bold": True}, "lead": {"font_size": 12}, "small": {"font_size": 10, "font_color": SOFT_INK},
             "heading": heading | {"bottom": 1, "bottom_color": style.accent, "valign": "bottom"},
             "figure": {"bold": True, "font_size": 16, "text_wrap": False},
             "warning": {"bold": True, "font_color": "#a83c00"},

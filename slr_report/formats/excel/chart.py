@@ -10,16 +10,16 @@ import numpy as np
 from slr_report.document.environment import UNPRINTABLE
 from slr_report.document.figures.chart import Axis, Chart, Density, Floats, Marks
 from slr_report.document.figures.layers import limits
-from slr_report.document.figures.looks import ACCENT, DOTS, LINES
-from slr_report.formats.excel.book import GREY, Book, Sheet
+from slr_report.document.figures.looks import ACCENT, DOTS, GREY, LINES, SOFT_INK
+from slr_report.formats.excel.book import Book, Sheet
 from slr_report.formats.excel.cells import FIRST_DATE, Value
 
 SIZE, ROW_HEIGHT = (710, 320), 20  # In pixels.
 SHAPES = {"o": "circle", "^": "triangle", "v": "triangle", "<": "triangle", "s": "square", "D": "diamond"}
 EXCELS_DAY_ZERO = dt.datetime(1899, 12, 30)
 MOST_TICKS, MANY_DOTS, YEARS_FOR_WHOLE_TICKS = 9, 200, 5
-DOT: dict[str, Any] = {"marker": "o", "color": "#6b7480", "alpha": 0.6}
-FONT = {"color": GREY, "size": 10, "bold": False}
+DOT: dict[str, Any] = {"marker": "o", "color": GREY, "alpha": 0.6}
+FONT = {"color": SOFT_INK, "size": 10, "bold": False}
 
 
 class NativeChart:
@@ -106,7 +106,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "name_font": FONT,
         "num_font": FONT,
         "num_format": _number_format(axis),
-        "line": {"color": "#6b7480"},
+        "line": {"color": GREY},
         "major_gridlines": {"visible": False},
         "crossing": "min",
         "label_position": "none" if is_named else "low",

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from slr_report.data.table import spelt
+from slr_report.data.text_type import TEXT
 from slr_report.errors import OutputError
 from slr_report.formats.excel.book import Book
 from slr_report.formats.excel.cells import FIRST_DATE, Value, date_format
@@ -31,7 +32,7 @@ def with_numbers(frame: pd.DataFrame, decimal_commas: bool) -> pd.DataFrame:
     plain = rf" *-?(?:0|[1-9]\d{{0,14}})(?:[{mark}]\d+)? *"
 
     def converted(cells: pd.Series) -> pd.Series:
-        if cells.dtype != "str" or cells.str.fullmatch(r" *(?:0\d+|\d{16,}) *").any():
+        if cells.dtype != TEXT or cells.str.fullmatch(r" *(?:0\d+|\d{16,}) *").any():
             return cells
         is_number = cells.str.fullmatch(plain)
         numbers = cells.where(is_number).str.replace(mark, ".").astype(float)

@@ -8,14 +8,23 @@ import html
 import itertools
 import math
 import random
-import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from slr_report.document import numbers
 from slr_report.formats.publication import Publication
 from slr_report.formats.quiz import qti
-from slr_report.formats.quiz.variant import Item, Variant, add, file_name, pool_name, variant_of, xml_file
+from slr_report.formats.quiz.variant import (
+    Item,
+    Variant,
+    add,
+    essay_topics,
+    file_name,
+    pool_name,
+    variant_of,
+    with_files_in,
+    xml_file,
+)
 from slr_report.outputs import zipped
 from slr_report.teaching.working import Accepted
 
@@ -36,11 +45,11 @@ def drawn_quiz(variants: Sequence[Variant]) -> bytes:
         group = qti.group(section, f"{package.id}_pool", package.words["pool"], sum(item.points for item in marked))
         for name, variant in package.named():
             _add_menus(group, package, name, variant)
-    for place, first in enumerate(variants[0].essays):
-        title = package.words["essays"].format(topic=first.id)
-        group = qti.group(section, f"{package.id}_essays_{place}", title, first.points)
+    for place, (topic, points) in enumerate(essay_topics(variants).items()):
+        title = package.words["essays"].format(topic=topic)
+        group = qti.group(section, f"{package.id}_essays_{place}", title, points)
         for name, variant in package.named():
-            for item in (item for item in variant.essays if item.id == first.id):
+            for item in (item for item in variant.essays if item.id == topic):
                 text = package.linked("".join([variant.scenario, *item.output, item.ask]), variant)
                 qti.essay(group, package.next_id(), name, item.points, text, item.guide)
     return package.content()
@@ -70,14 +79,14 @@ def _add_typed(section: Element, package: "_Package", item: Item, output: str, a
         qti.numerical(section, package.next_id(), item.id, points, text, item.feedback, f"{low:f}", f"{high:f}")
     if item.choices:
         text = f"{'' if item.numbers else output}{ask}<p>{package.words['choose']}.</p>"
-        qti.choice(section, package.next_id(), item.id, points, text, item.feedback, *package.shuffled(item.choices))
+        qti.choice(section, package.next_id(), item.id, points, text, item.feedback, *item.shuffled(package.chance))
 
 
 def _add_menus(group: Element, package: "_Package", name: str, variant: Variant) -> None:
     text, feedback, menus = [variant.scenario], [], list[tuple[list[str], int]]()
     for item, output, ask in variant.in_turn(variant.marked):
         parts = [(label, menu_of_ranges(answer, package.words, package.chance)) for label, answer in item.numbers]
-        parts += [(package.words["choose"], package.shuffled(item.choices))] if item.choices else []
+        parts += [(package.words["choose"], item.shuffled(package.chance))] if item.choices else []
         text.append(output + ask)
         for label, menu in parts:
             text.append(f"<p>{html.escape(label)}: [{qti.blank(len(menus))}]</p>")
@@ -128,12 +137,7 @@ class _Package:
         """With its files put in the package."""
         folder = f"files/variant-{[one is variant for one in self._variants].index(True) + 1}"
         self._files |= {f"{folder}/{file_name(asset)}": content for asset, content in variant.files_in(text).items()}
-        return re.sub(r'="asset:([^"]*)"', lambda file: f'="{folder}/{file_name(file[1])}"', text)
-
-    def shuffled(self, choices: list[str]) -> tuple[list[str], int]:
-        """The options, and the place of the right one."""
-        options = self.chance.sample(choices, len(choices))
-        return options, options.index(choices[0])
+        return with_files_in(folder, text)
 
     def content(self) -> bytes:
         manifest = Element("manifest", identifier=f"{self.id}_manifest", xmlns=qti.MANIFEST)

@@ -6,12 +6,23 @@ The syntax is that which question/type/multianswer/questiontype.php and question
 import base64
 import html
 import math
+import random
 import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from slr_report.formats.publication import Publication
-from slr_report.formats.quiz.variant import Item, Variant, add, file_name, pool_name, variant_of, xml_file
+from slr_report.formats.quiz.variant import (
+    Item,
+    Variant,
+    add,
+    essay_topics,
+    file_name,
+    pool_name,
+    variant_of,
+    with_files_in,
+    xml_file,
+)
 from slr_report.teaching.working import Accepted
 
 SHARES_OF_A_POINT = 120  # A part's weight must be a whole number, and this divides by most counts of parts.
@@ -34,8 +45,8 @@ def moodle_xml(variants: Sequence[Variant]) -> bytes:
     if variants[0].marked:
         begin_category(words["pool"])
         for name, variant in zip(names, variants, strict=True):
-            _add_cloze(quiz, name, variant)
-    for topic in dict.fromkeys(item.id for variant in variants for item in variant.essays):
+            _add_cloze(quiz, name, variant, random.Random(mark + name))
+    for topic in essay_topics(variants):
         begin_category(words["essays"].format(topic=topic))
         for name, variant in zip(names, variants, strict=True):
             for item in (item for item in variant.essays if item.id == topic):
@@ -43,7 +54,7 @@ def moodle_xml(variants: Sequence[Variant]) -> bytes:
     return xml_file(quiz)
 
 
-def _add_cloze(quiz: Element, name: str, variant: Variant) -> None:
+def _add_cloze(quiz: Element, name: str, variant: Variant, chance: random.Random) -> None:
     weights = [round(SHARES_OF_A_POINT * item.points / item.parts) for item in variant.marked]
     text, feedback = [_inert(variant.scenario)], []
     for (item, output, ask), weight in zip(variant.in_turn(variant.marked), weights, strict=True):
@@ -52,7 +63,8 @@ def _add_cloze(quiz: Element, name: str, variant: Variant) -> None:
         for label, answer in item.numbers:
             text.append(f"<p>{_inert(html.escape(label))}: {{{weight}:NUMERICAL:{_range(answer)}}}</p>")
         if item.choices:
-            options = "~".join(("%0%" if place else "=") + _option(one) for place, one in enumerate(item.choices))
+            choices, right = item.shuffled(chance)
+            options = "~".join(("=" if place == right else "%0%") + _option(one) for place, one in enumerate(choices))
             text.append(f"<p>{variant.words['choose']}:</p><div>{{{weight}:MULTICHOICE_VS:{options}}}</div>")
         feedback += [ask, item.feedback]
     _add_question(quiz, "cloze", name, "\n".join(text), "\n".join(feedback), variant)
@@ -70,7 +82,7 @@ def _add_question(quiz: Element, kind: str, name: str, text: str, feedback: str,
     question = add(quiz, "question", type=kind)
     add(add(question, "name"), "text", name)
     holder = add(question, "questiontext", format="html")
-    add(holder, "text", re.sub(r'="asset:([^"]*)"', lambda file: f'="@@PLUGINFILE@@/{file_name(file[1])}"', text))
+    add(holder, "text", with_files_in("@@PLUGINFILE@@", text))
     for asset, content in variant.files_in(text).items():
         add(holder, "file", base64.b64encode(content).decode(), name=file_name(asset), path="/", encoding="base64")
     add(add(question, "generalfeedback", format="html"), "text", feedback)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -48,6 +49,11 @@ class Item:
         """How many things the system marks."""
         return len(self.numbers) + bool(self.choices)
 
+    def shuffled(self, chance: random.Random) -> tuple[list[str], int]:
+        """The choices, and the place of the right one. A course's own shuffling may be switched off."""
+        options = chance.sample(self.choices, len(self.choices))
+        return options, options.index(self.choices[0])
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -84,17 +90,16 @@ def make_variant(document: Document, data: bytes) -> Variant:
     quiz, key = Publication(document, QUIZ), Publication(document, FEEDBACK)
     page, paper = markup.parse(quiz.page.markup), quiz.paper
     words = paper.document.words("words/answers.jinja", lambda say: say.labels | say.quiz)
-    assert key.page
 
     def portable(html: str) -> str:
         return _portable(markup.parse(f"<div>{quiz.page.outline.resolve(html)}</div>"), quiz)
 
     items, outputs = list[Item](), {name: portable(html) for name, html in paper.outputs.items()}
-    for asked, answered in zip(paper.asked, key.paper.asked, strict=True):
+    for asked, answered in zip(quiz.asked, key.asked, strict=True):
         numbers = [
             (sentence_case(words[one.name]), one)
             for one in paper.accepted(asked.question)
-            if math.isfinite(one.high - one.low)
+            if one.is_finite
             and not paper.student_sees(one.printed_in)
             and not any(math.isclose(one.value, earlier.value) for item in items for _, earlier in item.numbers)
         ]
@@ -129,6 +134,16 @@ def variant_of(publication: Publication) -> Variant:
 def file_name(asset: str) -> str:
     """The page names every figure as an SVG, which some systems will not show."""
     return asset.replace(".svg", ".png")
+
+
+def with_files_in(folder: str, html: str) -> str:
+    """With each link pointing there."""
+    return re.sub(r'="asset:([^"]*)"', lambda file: f'="{folder}/{file_name(file[1])}"', html)
+
+
+def essay_topics(variants: Sequence[Variant]) -> dict[str, float]:
+    """Those of any variant, with their points."""
+    return {item.id: item.points for variant in variants for item in variant.essays}
 
 
 def pool_name(variants: Sequence[Variant]) -> tuple[str, str]:

@@ -11,11 +11,12 @@ from docx.parts.story import StoryPart
 from docx.shared import Inches
 from PIL import Image
 
+from slr_report.document.figures.images import DOTS_TO_THE_INCH
 from slr_report.errors import OutputError
 from slr_report.formats.markup import asset_of
 from slr_report.formats.word.elements import Element, element
 
-FIGURE_DOTS, SCREEN_DOTS = 300, 96  # To the inch.
+SCREEN_DOTS = 96  # To the inch.
 RASTER_WIDTH = 900
 
 
@@ -31,14 +32,13 @@ class Pictures:
             content = figure or self._images.get(name) or base64.b64decode(source.partition(";base64,")[2])
             if not content:
                 return None
-            picture = _as_bitmap(content)
+            picture, file = _as_bitmap(content), io.BytesIO(content if figure else b"")
+            if not figure:
+                picture.convert("RGBA").save(file, "png")
         except (ValueError, OSError, Image.DecompressionBombError) as error:
             raise OutputError(f"The image {name or 'in a template'} cannot be read ({error}). Save it again.") from None
         across, up = picture.size
-        scale = min(1 / (FIGURE_DOTS if figure else SCREEN_DOTS), width / across, height / up)
-        file = io.BytesIO(content if figure else b"")
-        if not figure:
-            picture.convert("RGBA").save(file, "png")
+        scale = min(1 / (DOTS_TO_THE_INCH["png"] if figure else SCREEN_DOTS), width / across, height / up)
         inline = part.new_pic_inline(file, Inches(across * scale), Inches(up * scale))
         number = next(self._numbers)
         inline.docPr.attrib.update({"id": str(number), "name": f"Picture {number}", "descr": str(image.get("alt", ""))})

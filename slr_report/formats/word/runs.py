@@ -10,7 +10,7 @@ from docx.oxml.ns import qn
 from docx.parts.story import StoryPart
 
 from slr_report.formats.markup import classes_of
-from slr_report.formats.mathematics import formula_of
+from slr_report.formats.mathematics import INLINE_TAGS, formula_of
 from slr_report.formats.word.elements import Element, element, field, run, tab
 from slr_report.formats.word.equations import equation
 
@@ -18,7 +18,6 @@ LOOKS = {"b": "Strong", "strong": "Strong", "i": "Emphasis", "em": "Emphasis", "
 LOOKS |= {"points": "Points", "sub": "subscript", "sup": "superscript", "u": "underline", "bdi": "rtl"}
 VERDICTS = {"met": "Good", "sound": "Good", "doubtful": "Doubtful", "caution": "Doubtful"}
 VERDICTS |= {"not_met": "Bad", "unreliable": "Bad"}
-MATHEMATICS = ("m-hat", "m-bar", "m-wide-hat", "m-fraction", "m-root")
 
 
 def bookmark_name(id: str) -> str:
@@ -56,7 +55,7 @@ class Runs:
             own, node.string = [f"Verdict{VERDICTS.get(classes[-1], 'Unknown')}"], f"\u00a0{node.text}\u00a0"
         own += ["underline"] * ("rule" in classes) + ["Hyperlink"] * target.startswith(("http", "mailto:"))
         inner = (made for child in node.children for made in self._from(child, (*looks, *own)))
-        if node.name in MATHEMATICS:
+        if node.name in INLINE_TAGS:
             yield equation(formula_of(node))
         elif node.name in ("img", "br"):
             yield self._picture(node) if node.name == "img" else element("r", element("br"))
