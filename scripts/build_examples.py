@@ -19,17 +19,18 @@ FURTHER = {
     "co2": {"brief": "pdf docx"},
     "beaks": {"report": "html pdf xlsx"},
 }
-PICTURED_PAGES = (("beaks", 1), ("co2", 1), ("penguins", 5))
+PICTURED, TOP_OF_THE_PAGE = ("beaks", "co2"), 0.8
 
 
-def page_of(name: str, number: int) -> Image.Image:
-    pdf, only = EXAMPLES / name / f"{name}.pdf", ["-f", str(number), "-l", str(number), "-singlefile"]
-    image = subprocess.run(["pdftoppm", "-r", "72", "-png", *only, pdf], check=True, capture_output=True).stdout
-    return Image.open(io.BytesIO(image))
+def first_page(name: str) -> Image.Image:
+    pdf, only = EXAMPLES / name / f"{name}.pdf", ["-l", "1", "-singlefile"]
+    image = subprocess.run(["pdftoppm", "-r", "105", "-png", *only, pdf], check=True, capture_output=True).stdout
+    page = Image.open(io.BytesIO(image))
+    return page.crop((60, 40, page.width - 60, round(TOP_OF_THE_PAGE * page.height)))
 
 
 def picture(target: Path) -> None:
-    pages = [page_of(*place) for place in PICTURED_PAGES]
+    pages = list(map(first_page, PICTURED))
     (width, height), gap = pages[0].size, 8
     sheet = Image.new("RGB", (len(pages) * (width + gap) + gap, height + 2 * gap), "#d5d9de")
     for place, page in enumerate(pages):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from slr_report.analysis.describe import Summary
 from slr_report.analysis.inference import Direction, direction_of
@@ -148,7 +149,7 @@ def round_value(variable: Variable, target: float, gap: float, whole: bool, low:
     if variable.kind == "date":
         moment = np.datetime64(variable.moment(target))
         starts = (moment.astype(f"datetime64[{unit}]") + step for unit in "YMDhms" for step in (0, 1))
-        candidates = [variable.encode(str(start.astype("datetime64[s]")), "date") for start in starts]
+        candidates = [variable.encode(pd.Timestamp(start.astype("datetime64[s]")), "date") for start in starts]
     else:
         top = math.floor(math.log10(gap))
         sizes = (size * 10.0**power for power in (top, top - 1) for size in (5, 1))

@@ -1,4 +1,4 @@
-"""The column that puts the rows in time, and the cycles of the calendar along it. File order is never used."""
+"""The column that puts the rows in time, and the cycles of the calendar along it."""
 
 import re
 from collections.abc import Iterator

@@ -12,7 +12,7 @@ from slr_report.cli import console, startup
 from slr_report.document.editions import EDITIONS
 from slr_report.errors import GATE_FAILED, DataError, OutputError, listed
 from slr_report.formats.pango import NoPango, load_weasyprint
-from slr_report.formats.table import FORMATS, offered_by, warm_up
+from slr_report.formats.table import FORMATS, load_drawing, offered_by, warm_up
 from slr_report.paths import dated
 
 if TYPE_CHECKING:
@@ -60,10 +60,9 @@ def batch(
     **overrides: Any,
 ) -> None:  # fmt: skip
     """Build a report for each SOURCE, or for each group in one SOURCE, with an index of them all."""
-    startup.load_pipeline()
+    options = _options(out_dir, formats, jobs, force, quiet, replace=replace, forget=accept)
     from slr_report.jobs.batch import Batch, run_batch
 
-    options = _options(out_dir, formats, jobs, force, quiet, replace=replace, forget=accept)
     changes, extras = console.overrides_from(overrides), console.extras_from(stamp)
     run, overview = run_batch(Batch(sources, changes, by, compare_to, extras, accept, EDITIONS[edition]), options)
     if overview.ungrouped and not quiet:
@@ -112,14 +111,13 @@ def assign(
     """Give each student a sample of the rows and a worksheet, and the instructor every key."""
     if [count, versions, roster].count(None) != 2:
         raise click.UsageError("Give one of --count, --versions and --roster.")
-    startup.load_pipeline()
+    options = _options(out_dir, formats or ("html", _printable()), jobs, force, quiet)
     from slr_report.config.loading import input_files, load_config
     from slr_report.jobs import assign as assignments
     from slr_report.jobs.handouts import INSTRUCTOR, STUDENTS
     from slr_report.jobs.records import Origin
     from slr_report.teaching.roster import lettered_versions, numbered_students, read_roster
 
-    options = _options(out_dir, formats or ("html", _printable()), jobs, force, quiet)
     config = load_config(source, console.overrides_from(overrides)).for_a_class()
     students = (
         read_roster(roster) if roster else numbered_students(count) if count else lettered_versions(versions or 0)
@@ -146,12 +144,15 @@ def _printable() -> str:
 def _options(
     out_dir: str, formats: tuple[str, ...], jobs: int | None, force: bool, quiet: bool, **others: bool
 ) -> "Options":
-    from slr_report.jobs.runner import Options
+    """With workers that are forked once the libraries have loaded, and before any data are read."""
+    chosen = tuple(FORMATS[name] for name in dict.fromkeys(formats))
+    load_drawing(*chosen)
+    startup.load_pipeline()
+    from slr_report.jobs import batch, runner  # noqa: F401
     from slr_report.processes.workers import Workers
 
-    chosen = tuple(FORMATS[name] for name in dict.fromkeys(formats))
     workers = click.get_current_context().with_resource(Workers(jobs, partial(warm_up, *chosen)))
-    return Options(dated(out_dir), chosen, workers, force, None if quiet else console.show_progress, **others)
+    return runner.Options(dated(out_dir), chosen, workers, force, None if quiet else console.show_progress, **others)
 
 
 def _conclude(run: "Run", quiet: bool, where: str, failed_gates: Sequence[str] = ()) -> None:

@@ -19,7 +19,7 @@ from slr_report.errors import ConfigError, DataError, listed, quoted, rows_named
 Floats = NDArray[np.float64]
 MAX_LEVELS = 50
 MAX_DECLARED_LEVELS = 200
-DAY = pd.Timedelta(days=1)
+DAY = pd.Timedelta(days=1).as_unit("s")  # In nanoseconds, a span of three centuries would overflow.
 
 
 @dataclass(frozen=True)

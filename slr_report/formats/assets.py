@@ -21,7 +21,7 @@ MEDIA_TYPES = {
 PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}  # In millimetres.
 MAX_ASSET_BYTES = 5_000_000
 # Matched only with the tag or rule around it, which users' escaped text cannot spell.
-REFERENCE = re.compile(r'(?:(?<=<img src=")|(?<=<source srcset=")|(?<=src: url\("))asset:([\w.-]+)')
+REFERENCE = re.compile(r'asset:(?:(?<=<img src="asset:)|(?<=<source srcset="asset:)|(?<=src: url\("asset:))([\w.-]+)')
 
 FIGURE = re.compile(r'<img src="asset:([\w-]+)\.svg"[^>]*>')
 

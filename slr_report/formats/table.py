@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -62,11 +61,15 @@ def helpers_needed(formats: Iterable[Format]) -> int:
     return 0 if not drawn else 1 if any(format.is_slow for format in drawn) else 2
 
 
-@cache
-def warm_up(*formats: Format) -> None:
-    """Load the libraries that these formats need."""
+def load_drawing(*formats: Format) -> None:
+    """Load matplotlib, if these formats need it. It starts no thread, so a process can still be forked."""
     if any(format.images for format in formats):
         import_module("slr_report.document.figures.drawing").warm_up()
+
+
+def warm_up(*formats: Format) -> None:
+    """Load all the libraries that these formats need."""
+    load_drawing(*formats)
     for format in formats:
         if format.is_slow:
             format.writer.warm_up()

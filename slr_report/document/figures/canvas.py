@@ -29,6 +29,11 @@ class Canvas:
         """All but the words, which it returns. This draws properly only under the report's own matplotlib settings."""
         self._show_data(frame, accent, compact=True)
         self.axes.set_axis_off()
+        return self.reframe(frame, accent)
+
+    def reframe(self, frame: Frame, accent: str) -> list[Words]:
+        """The same marks, in a frame of another size. Returns its words."""
+        self._fit(frame)
         self._stroke(np.concatenate([frame.axis_strokes(), frame.further_strokes()]))
         legend = list(frame.legend())
         for style, key, _ in legend:
@@ -40,6 +45,7 @@ class Canvas:
     def show_to_keep(self, frame: Frame, accent: str) -> Figure:
         """With matplotlib's own axes and legend, which its owner can change."""
         axes, handles = self.axes, self._show_data(frame, accent, compact=False)
+        self._fit(frame)
         axes.set_xticks(
             [at for at, _ in frame.x_ticks], [name for _, name in frame.x_ticks], rotation=90 * frame.turned
         )
@@ -64,17 +70,22 @@ class Canvas:
             )  # fmt: skip
 
     def _show_data(self, frame: Frame, accent: str, compact: bool) -> list[Any]:
-        """In place of all that was shown. Returns the artists that have a legend."""
+        """In place of those that were shown. Returns the artists that have a legend."""
         axes, chart = self.axes, frame.chart
-        for artist in (*axes.lines, *axes.patches, *axes.collections, *axes.texts, *axes.images, *self.figure.artists):
+        for artist in (*axes.lines, *axes.patches, *axes.collections, *axes.images):
             artist.remove()
-        self.figure.set_size_inches(chart.size)
-        width, height = frame.width, frame.height
-        axes.set_position((frame.left / width, frame.bottom / height, frame.across / width, frame.up / height))
         axes.set_xlim(chart.x.limits)
         axes.set_ylim(chart.y.limits)
         drawn = [draw_layer(axes, chart, layer, accent, compact) for layer in chart.layers]
         return list(filter(None, drawn))
+
+    def _fit(self, frame: Frame) -> None:
+        """With nothing yet around the data."""
+        for artist in (*self.axes.texts, *self.figure.artists):
+            artist.remove()
+        width, height = frame.width, frame.height
+        self.figure.set_size_inches(frame.chart.size)
+        self.axes.set_position((frame.left / width, frame.bottom / height, frame.across / width, frame.up / height))
 
     def _fixed_to_axes(self, frame: Frame) -> Transform:
         """So that what is placed in points follows the axes if they are moved."""

@@ -61,11 +61,12 @@ def images(
                     is_text = format == "print" and fonts == Fonts() and not lacking
                     drawn[format][f"{name}.svg"] = _lettered(wordless, words, frame, is_text)
             if "screen" in formats and (narrow := chart.for_a_phone()):
-                words = canvas.show_marks(frame := Frame(narrow, fonts), accent)
+                words = canvas.reframe(frame := Frame(narrow, fonts), accent)
                 drawn["screen"][f"{name}-narrow.svg"] = _lettered(_svg(canvas.figure, narrow), words, frame)
     return drawn, missing
 
 
+@cache
 def warm_up() -> None:
     """Draw a blank chart, which loads the fonts."""
     axis = Axis("Warm", (0, 9))
@@ -124,9 +125,9 @@ def _png(canvas: Canvas, words: list[Words], chart: Chart, dots: int) -> bytes:
 def _svg(figure: Figure, chart: Chart) -> bytes:
     """Without the bytes and nodes that show nothing, as WeasyPrint is slower for each."""
     svg = _saved(figure, "svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    svg = re.sub(rb"(?s)<!--.*?-->|<style.*?</style>", b"", svg[svg.index(b"<svg") :])
-    svg = re.sub(rb'([\d.]+)pt"', lambda side: b'%gpt"' % (float(side[1]) * chart.zoom), svg, count=2)
-    svg = svg if chart.is_dense else re.sub(rb"(?<=\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", b"", svg)
+    svg = re.sub(rb"(?s)<(?:!--.*?-->|style.*?</style>)", b"", svg[svg.index(b"<svg") :])
+    svg = re.sub(rb'"([\d.]+)pt"', lambda side: b'"%gpt"' % (float(side[1]) * chart.zoom), svg, count=2)
+    svg = svg if chart.is_dense else b"".join(re.split(rb"(\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", svg))
     return b" ".join(svg.split()).replace(b"> <", b"><").replace(b"<svg ", b'<svg stroke-linejoin="round" ', 1)
 
 
