@@ -19,7 +19,7 @@ FURTHER = {
     "co2": {"brief": "pdf docx"},
     "beaks": {"report": "html pdf xlsx"},
 }
-PICTURED, TOP_OF_THE_PAGE = ("beaks", "co2"), 0.8
+PICTURED, TOP_OF_THE_PAGE = ("beaks", "co2"), 0.716
 
 
 def first_page(name: str) -> Image.Image:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 
 from slr_report.analysis.baseline import snapshot_of
-from slr_report.analysis.findings import find
 from slr_report.analysis.monitoring import monitor, monitor_alone
+from slr_report.analysis.procedure import find
 from slr_report.config.loading import input_files, load_config
 from slr_report.config.settings import Config, WeightType
 from slr_report.data.dataset import Dataset, load_dataset

@@ -9,8 +9,9 @@ import pandas as pd
 
 from slr_report.analysis.describe import Summary
 from slr_report.analysis.inference import Direction, direction_of
+from slr_report.analysis.intervals import intervals, stacked_limits, weights_for
 from slr_report.analysis.model import Model
-from slr_report.analysis.outlook import Outlook, intervals, stacked_limits, weights_for
+from slr_report.analysis.outlook import Outlook
 from slr_report.analysis.subsample import subsample
 from slr_report.config.settings import Config
 from slr_report.data.periods import next_periods

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from slr_report.analysis.findings import Findings
-from slr_report.analysis.outlook import intervals, stacked_limits
+from slr_report.analysis.intervals import intervals, stacked_limits
 from slr_report.data.names import free_name
 from slr_report.data.new_rows import NewRows
 

@@ -10,7 +10,8 @@ import pandas as pd
 from slr_report.analysis.discoveries.curve import Curve
 from slr_report.analysis.discoveries.logs import Logs
 from slr_report.analysis.discoveries.scene import are_bands_of, finite
-from slr_report.analysis.findings import Findings, find
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.procedure import find
 from slr_report.analysis.serial import as_numbers
 from slr_report.analysis.subsample import subsample
 from slr_report.analysis.unequal_groups import less_means

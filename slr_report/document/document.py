@@ -10,8 +10,9 @@ import pandas as pd
 from markupsafe import Markup
 
 from slr_report.analysis.describe import FIRST_ROWS
-from slr_report.analysis.findings import Findings, find
+from slr_report.analysis.findings import Findings
 from slr_report.analysis.monitoring import Monitoring
+from slr_report.analysis.procedure import find
 from slr_report.analysis.scoring import score
 from slr_report.data.new_rows import NewRows
 from slr_report.document.digits import Digits, columns_that_fit

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from slr_report.analysis.findings import Findings, find
+from slr_report.analysis.findings import Findings
+from slr_report.analysis.procedure import find
 from slr_report.config.settings import Config, Fault, Gates, Predict, Read, VariableSettings
 from slr_report.data.dataset import BESIDE_THE_MODEL, load_dataset
 from slr_report.data.sample import Case, Sample, draw_sample

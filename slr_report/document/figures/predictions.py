@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slr_report.analysis.outlook import intervals
+from slr_report.analysis.intervals import intervals
 from slr_report.document import numbers
 from slr_report.document.figures.chart import WIDE, Axis, Chart, Density, Floats, Label, Marks
 from slr_report.document.figures.layers import axis_of, band, cloud, limits, segments
