@@ -149,7 +149,11 @@ def round_value(variable: Variable, target: float, gap: float, whole: bool, low:
     """The roundest value within a third of `gap` of the target, and within the limits."""
     if variable.kind == "date":
         moment = np.datetime64(variable.moment(target))
-        starts = (moment.astype(f"datetime64[{unit}]") + step for unit in "YMDhms" for step in (0, 1))
+        starts = (
+            moment.astype(f"datetime64[{unit}]") + step
+            for unit in "YMDhms"
+            for step in np.arange(2).astype(f"timedelta64[{unit}]")
+        )
         candidates = [variable.encode(pd.Timestamp(start.astype("datetime64[s]")), "date") for start in starts]
     else:
         top = math.floor(math.log10(gap))

@@ -22,7 +22,7 @@ def next_periods(variable: Variable, x: Floats, count: int) -> Floats | None:
         into_month *= abs(12 * into_month) >= MONTH_ROUNDING  # Otherwise it is only the rounding of 1949.08.
         return (months[-1] + ahead * round(float(np.median(np.diff(months))))) / 12 + into_month
     if variable.origin and len(times) >= FEWEST_WORKING_DAYS and np.median(np.diff(times)) == 1:
-        days = np.datetime64(variable.origin, "D") + times.astype(int)
+        days = np.datetime64(variable.origin, "D") + times.astype("timedelta64[D]")
         if np.is_busday(days).all():
             return times[-1] + (np.busday_offset(days[-1], ahead) - days[-1]).astype(float)
     return times[-1] + ahead * float(np.median(np.diff(times))) if even_step(times) else None
@@ -46,11 +46,12 @@ def as_the_column_has_it(variable: Variable, moments: pd.Series, x: Floats) -> F
 
 
 def _months(variable: Variable, days: Floats) -> np.ndarray:
-    return (np.datetime64(variable.origin, "D") + days.astype(int)).astype("datetime64[M]").astype(np.int64)
+    dates = np.datetime64(variable.origin, "D") + days.astype("timedelta64[D]")
+    return dates.astype("datetime64[M]").astype(np.int64)
 
 
 def _days_of(variable: Variable, months: np.ndarray) -> Floats:
     """On the first of each month or on its last day, as the column's own dates are."""
     at_end = int(variable.moment(0).day != 1)
-    dates = (months + at_end).astype("datetime64[M]").astype("datetime64[D]") - at_end
+    dates = (months + at_end).astype("datetime64[M]").astype("datetime64[D]") - np.timedelta64(at_end, "D")
     return (dates - np.datetime64(variable.origin, "D")).astype(float)

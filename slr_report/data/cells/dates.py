@@ -212,7 +212,7 @@ def _full_years(years: NDArray[np.float64]) -> NDArray[np.float64]:
 def _assemble(fields: NDArray[np.float64], seconds: NDArray[np.float64]) -> NDArray[np.datetime64]:
     year, month, day = np.nan_to_num([_full_years(fields[0]), fields[1], fields[2]]).astype(np.int64)
     start = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    date = start.astype("datetime64[D]") + (day - 1)
+    date = start.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     valid = (month >= 1) & (month <= 12) & (date.astype("datetime64[M]") == start) & ~np.isnan(seconds)
     moment = date + np.round(np.nan_to_num(seconds) * 1e6).astype("timedelta64[us]")
     return np.where(valid, moment, np.datetime64("NaT", "us"))

@@ -89,10 +89,10 @@ def _moments(numbers: np.ndarray, counts: str, epoch: np.datetime64) -> np.ndarr
     if counts in SECONDS:
         moments = epoch + np.round(numbers * SECONDS[counts] * 1e3).astype("timedelta64[ms]")
     elif counts in MONTHS:
-        moments = epoch.astype("datetime64[M]") + (numbers * MONTHS[counts]).astype(int)
+        moments = epoch.astype("datetime64[M]") + (numbers * MONTHS[counts]).astype("timedelta64[M]")
     elif counts == "weeks":  # Stata's year has exactly 52.
-        years = epoch.astype("datetime64[Y]") + (numbers // 52).astype(int)
-        moments = years.astype("datetime64[D]") + (7 * (numbers % 52)).astype(int)
+        years = epoch.astype("datetime64[Y]") + (numbers // 52).astype("timedelta64[Y]")
+        moments = years.astype("datetime64[D]") + (7 * (numbers % 52)).astype("timedelta64[D]")
     else:
         return None
-    return np.where(known, moments.astype("datetime64[us]"), np.datetime64("NaT"))
+    return np.where(known, moments.astype("datetime64[us]"), np.datetime64("NaT", "us"))
