@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -24,6 +25,7 @@ from slr_report.document.figures.lettering import Words, as_outlines, as_text
 
 DOTS_ON_A_SLIDE = 192  # Which makes 2,560 by 1,440.
 NEARLY_WHITE = 251
+NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 _settings_in_use = threading.Lock()  # matplotlib's are global.
 
 
@@ -101,17 +103,12 @@ def _choose_fonts(chart: Chart) -> tuple[Fonts, set[str]]:
     return fonts, lacking
 
 
-def _saved(figure: Figure, format: str, **options: Any) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=format, **options)
-    return buffer.getvalue()
-
-
 def _png(canvas: Canvas, words: list[Words], chart: Chart, dots: int) -> bytes:
     """With 256 colours, which takes a third of the time and of the bytes, and looks the same."""
     dots, file = dots if chart.zoom == 1 else DOTS_ON_A_SLIDE, io.BytesIO()
     canvas.write([] if canvas.axes.texts else words)
-    pixels = _saved(canvas.figure, "rgba", dpi=dots * chart.zoom)
+    canvas.figure.savefig(raw := io.BytesIO(), format="rgba", dpi=dots * chart.zoom)
+    pixels = raw.getvalue()
     width = int(chart.size[0] * dots * chart.zoom + 1e-8)
     picture = Image.frombytes("RGBA", (width, len(pixels) // 4 // width), pixels).convert("RGB")
     picture = picture.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
@@ -124,7 +121,8 @@ def _png(canvas: Canvas, words: list[Words], chart: Chart, dots: int) -> bytes:
 
 def _svg(figure: Figure, chart: Chart) -> bytes:
     """Without the bytes and nodes that show nothing, as WeasyPrint is slower for each."""
-    svg = _saved(figure, "svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    FigureCanvasSVG(figure).print_svg(text := io.StringIO(), metadata=NO_METADATA)  # Quicker than savefig.
+    svg = text.getvalue().encode()
     svg = re.sub(rb"(?s)<(?:!--.*?-->|style.*?</style>)", b"", svg[svg.index(b"<svg") :])
     svg = re.sub(rb'"([\d.]+)pt"', lambda side: b'"%gpt"' % (float(side[1]) * chart.zoom), svg, count=2)
     svg = svg if chart.is_dense else b"".join(re.split(rb"(\.\d\d)\d{3,4}(?= (?:\n|[-\d.]+ \n))", svg))

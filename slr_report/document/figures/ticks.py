@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.dates import AutoDateLocator, date2num, num2date
@@ -20,6 +21,7 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+@lru_cache(64)  # A report's figures share most of their axes.
 def ticks_for(axis: Axis, length: float, horizontal: bool) -> Ticks:
     """As many as fit in `length` points."""
     if axis.scale == "names":
