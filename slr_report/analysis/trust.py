@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
+from slr_report.analysis.assumptions import normality
 from slr_report.analysis.assumptions.verdict import STRONG_EVIDENCE, Check
 from slr_report.analysis.discoveries.curve import is_gross
 from slr_report.analysis.discoveries.logs import LARGE_GAIN
@@ -22,7 +23,6 @@ Concern = Literal[
 Concerns = dict[Level, dict[Concern, bool]]
 STEADY = ("holds", "blurs")
 CHANGES_DECISION = ("reverses", "weakens", "strengthens")
-GROSS_SHAPE = 0.06  # 1 − W for a skewness of about 1, where one limit is crossed twice as often as it should be.
 ROWS_FOR_NORMAL_SLOPE = 30  # From here the slope is near enough normal whatever the errors' shape.
 NOTABLY_WIDER, MUCH_WIDER = 1.1, 1.25  # What wild rows do to the prediction intervals.
 FEW_FREE_PERIODS = 6
@@ -212,7 +212,7 @@ class _Signs:
                 "curve": is_gross(self.linearity) and not self.binary,
                 "unequal": self.unequal and not (self.binary or self.piled),
                 "wild_rows": self.wild and widening >= MUCH_WIDER,
-                "shape": not_normal and (self.shape.size or 0) >= GROSS_SHAPE,
+                "shape": not_normal and (self.shape.size or 0) >= normality.RULE.gross,
             },
             "caution": {
                 "codes": "codes" in self.kinds,

@@ -27,7 +27,6 @@ from slr_report.data.variable import Floats
 HINT_OF_CURVE = 0.1
 CLEAR_PREFERENCE = 6  # In BIC.
 STILL_WILD = 3.5  # Standard deviations, once another fault has been allowed for.
-PLAIN_TO_SEE = 0.06  # 1 − W, for a Q-Q plot that nobody would call straight.
 NOTHING_LEFT = Check("unknown", "nothing_left")
 
 
@@ -167,7 +166,7 @@ def discounted(check: Check, rule: Rule, inflation: float, rows: int) -> Check:
     if inflation == 1 or not (check.in_question and check.size and check.p_value):
         return check
     weighed = rule.weigh(check.size, check.p_value ** (1 / inflation), rows, check.reason)
-    if rule is NORMALITY_RULE and not weighed.in_question and check.size >= PLAIN_TO_SEE:
+    if not weighed.in_question and check.size >= rule.gross:
         weighed = replace(check, verdict="doubtful")
     return replace(weighed, detail=check.detail, allowing_for=check.allowing_for)
 

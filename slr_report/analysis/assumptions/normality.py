@@ -8,7 +8,8 @@ from slr_report.analysis.formal_tests import SHAPIRO_ROWS
 from slr_report.data.variable import Floats
 
 # Size is 1 − W: about 0.007 for Student's t with 10 degrees of freedom, 0.025 with 5, and 0.18 for an exponential.
-RULE = Rule(notable=0.01, serious=0.035, enough_rows=15)
+# It is gross at a skewness of about 1, where one limit of an interval is crossed twice as often as it should be.
+RULE = Rule(notable=0.01, serious=0.035, enough_rows=15, gross=0.06)
 
 
 def check_normality(residuals: Floats) -> Check:

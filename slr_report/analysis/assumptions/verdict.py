@@ -1,5 +1,6 @@
 """A verdict, and the rule that weighs a departure's size as well as its significance."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -34,6 +35,7 @@ class Rule:
     notable: float  # A smaller departure does no harm, however significant.
     serious: float
     enough_rows: int
+    gross: float = math.inf  # So large a departure is plain to the eye, however few the independent rows.
 
     def weigh(self, size: float, p_value: float, rows: int, reason: str) -> Check:
         """The verdict on a departure. `reason` is kept only if there is something to it."""
